@@ -9,6 +9,7 @@ from enum import Enum, auto
 
 from flint import ctx as arithmetic
 
+from ..clock import Overdue, within
 from ..kernel.errors import Rejected, TooLarge
 from ..kernel.meaning import defined
 from ..kernel.rules import Checker
@@ -44,6 +45,7 @@ ROUNDS = (
 # After this much work on a proof, a search for a point with this effort.
 INTERRUPTIONS = ((250, 1), (1_200, 2))
 DIAGNOSIS_SECONDS = 0.1
+GRACE_SECONDS = 0.5  # for the search to stop by itself, or the kernel to finish its check
 MAX_FRAMES = 3_000
 NAMED_LAWS = frozenset(["uniform", "normal", "bernoulli", "joint"])
 WORK_PER_DEPTH = 80
@@ -104,6 +106,16 @@ class _Attempt:
         self.tried: set[object] = set()
 
     def run(self, task: "Callable[[_Attempt], Evidence | None]", timeout: float) -> Outcome:
+        try:
+            return within(timeout + GRACE_SECONDS, lambda: self.outcome(task, timeout))
+        except Overdue:
+            reason = f"{self.stage or 'neither proved nor refuted'} within {timeout:g} s"
+        except MemoryError:
+            reason = "too large: the search ran out of memory"
+        self.prover.search, self.prover.contexts = Search(ENGINE), {}  # it stopped just anywhere
+        return Outcome(None, reason=reason)
+
+    def outcome(self, task: "Callable[[_Attempt], Evidence | None]", timeout: float) -> Outcome:
         deadline, explains = time.monotonic() + timeout, task is _Attempt.decide_in_turns
         self.search.deadline = deadline - explains * min(DIAGNOSIS_SECONDS, timeout / 20)
         try:

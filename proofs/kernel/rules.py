@@ -18,9 +18,11 @@ from .errors import Rejected, TooLarge, require
 from .evaluation import Evaluator, enclosure
 from .field import Field, Quotient, atoms_of, divides_a_power
 from .logic import contradictory
+from .syntax import read
 from .terms import (
     BOUND,
     FALSE,
+    SYMBOLS,
     TRUE,
     ZERO,
     Term,
@@ -35,6 +37,7 @@ from .terms import (
     make,
     member,
     substitute,
+    subterms,
 )
 
 MAX_PRECISION = 20_000
@@ -140,7 +143,11 @@ def axiom_(conclusion: Term, premises: Premises, name: str, *values: tuple[str, 
 @_rule
 def cite(conclusion: Term, premises: Premises, *parameters: str) -> None:
     """A formula that is taken on trust for all values of its parameters. Reports list it."""
-    require(all(type(name) is str for name in parameters), "a parameter is no name")
+    require(conclusion.free.issuperset(parameters), "a parameter is no symbol of the formula")
+    for symbol in subterms(conclusion):
+        if symbol.op in SYMBOLS:  # a variable named `x + 1` would disguise what is assumed
+            text, sample = (f"{symbol.value}(0)", [ZERO]) if symbol.args else (symbol.value, [])
+            require(read(text, symbol.sort) is symbol.with_args(sample), "a name is misleading")
 
 
 def _alike(a: Term, b: Term, equations: Premises) -> bool:

@@ -53,6 +53,7 @@ def each_dropped(premises):
 VALID = [
     step("assume", "0 == 1"),
     CITED,
+    step("cite", "Implies(p(x), f(x, y) < 1)", [], "f", "p"),
     step("discharge", "Implies(x < 1, x < 1)", ["x < 1"]),
     step("logic", "y < 1", ["x < 1 or y < 1", "1 <= x"]),
     step("generalize", "ForAll(t <= t, t)", [REFLEXIVE], "x"),
@@ -99,7 +100,12 @@ FORGED = {
         step("evaluate", "0 < x", ["1 <= x"], 53),
     ],
     "citation is no conclusion": [step("assume", SCHEMA)],
-    "parameter is no name": [step("cite", "x <= y", [], 1)],
+    "no symbol of the formula": [step("cite", "0 < x", [], "x", name) for name in (1, "x > 0")],
+    "name is misleading": [
+        *[step("cite", le(X, var(name)), [], "x") for name in ("x + 1", "x ", "(x)", "pi", "1")],
+        *[step("cite", le(X, make("call", X, value=name)), [], "x") for name in ("exp", "1 + f")],
+        step("cite", make("holds", X, value="IsInteger")),
+    ],
     "no implication": [
         step("discharge", "x < 1 and y < 1", ["y < 1"]),
         step("discharge", "Implies(x < 1, y < 1)", ["x < 1"]),

@@ -210,7 +210,9 @@ class Reader:
             op += "_in"
         if op == "derivative" and not limits:
             limits = [variable]
-        if op == "limit" and len(limits) == 1 and _infinite(limits[0]) == 1:
+        if op == "limit":  # sympy's Limit(f, x, a) must not pass for two limits at infinity
+            if list(map(_infinite, limits)) != [1]:
+                self.refuse(last, "a limit is taken at infinity: write Limit(f, (x, oo))")
             limits = []
         if len(limits) == 2 and op in OVER_A_SET:
             return make(op, self.integers(*limits), *bodies, value=variable.id)

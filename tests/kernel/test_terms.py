@@ -106,6 +106,7 @@ def test_text_is_read_as_written(text, expected):
         *["x^2 > 0", "x", "x < oo", "0x10 > 0", "1j > 0", "1e9999 > 0", "x.y > 0", "x is y", "x <"],
         *["log(x, base=2) > 0", "Sum(k, (E, 1, 2)) > 0", "Limit(x, (x, 0)) > 0", "True + 1 > 0"],
         *["Integral(x, (x, oo, 0)) > 0", "Sum(k(1), (k, S)) > 0", "exp(1, 2) > 0", "x > 0\0"],
+        *["Limit(1/x, x, a) == 0", "Limit(1/x, x) == 0", "Limit(1/x, (x, -oo)) == 0"],
         *["Lambda(x, y, z)", "Piecewise(1) > 0", "-" * 5000 + "x > 0", "x > " + "0" * 100_001],
     ],
     ids=lambda text: ascii(text[:30]),

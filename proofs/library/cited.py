@@ -1,6 +1,7 @@
 """The theorems that are taken on trust. Each result that rests on one says so.
 
-`Independent(P, n)` says that P is the law of a sequence with entries 1 to n, which are independent.
+`Independent(P, n)` says that P is the law of a sequence that has just the entries 1 to n, and that
+these are independent. With a further entry, McDiarmid's inequality would be false.
 """
 
 from .theorem import Theorem

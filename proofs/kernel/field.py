@@ -1,9 +1,10 @@
 """Terms as quotients of polynomials. Whatever is not `+ * /` or a whole power is an atom."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from math import comb
 
-from flint import fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from .errors import TooLarge, require
 from .terms import Term, integer_exponent
@@ -12,11 +13,12 @@ MAX_MONOMIALS = 50_000
 MAX_DEGREE = 2_000
 MAX_BITS = 1_000_000  # of one number
 MAX_TOTAL_BITS = 1_000 * MAX_BITS
+_ARITHMETIC = frozenset(["num", "add", "mul", "div"])
 Quotient = tuple[fmpq_mpoly, fmpq_mpoly]
 
 
 def is_atom(term: Term) -> bool:
-    return term.op not in ("num", "add", "mul", "div") and integer_exponent(term) is None
+    return integer_exponent(term) is None if term.op == "pow" else term.op not in _ARITHMETIC
 
 
 def atoms_of(terms: Iterable[Term]) -> list[Term]:
@@ -32,13 +34,19 @@ def atoms_of(terms: Iterable[Term]) -> list[Term]:
     return atoms
 
 
+@lru_cache(maxsize=64)
+def _ring(count: int) -> tuple[fmpq_mpoly_ctx, fmpq_mpoly, list[Quotient]]:
+    ring = fmpq_mpoly_ctx.get(("x", count))
+    one = ring.constant(1)
+    return ring, one, [(x, one) for x in ring.gens()]
+
+
 class Field:
     """Rational functions in given atoms. It records every divisor that a result relies on."""
 
     def __init__(self, atoms: list[Term]) -> None:
-        self.ring = fmpq_mpoly_ctx.get(("x", len(atoms)))
-        self.one = self.ring.constant(1)
-        self.atoms = {a: (x, self.one) for a, x in zip(atoms, self.ring.gens(), strict=True)}
+        self.ring, self.one, variables = _ring(len(atoms))
+        self.atoms = dict(zip(atoms, variables, strict=True))
         self.values = dict(self.atoms)
         self.divisors: list[fmpq_mpoly] = []
 
@@ -74,10 +82,10 @@ class Field:
         return a[1], a[0]
 
     def product(self, a: Quotient, b: Quotient) -> Quotient:
-        return _times(a[0], b[0]), _times(a[1], b[1])
+        return _times(a[0], b[0]), a[1] if b[1] is self.one else _times(a[1], b[1])
 
     def sum(self, a: Quotient, b: Quotient) -> Quotient:
-        if a[1] == b[1]:
+        if a[1] is b[1] or a[1] == b[1]:
             return a[0] + b[0], a[1]
         common = a[1].gcd(b[1])
         left, right = a[1] / common, b[1] / common
@@ -96,7 +104,7 @@ def divides_a_power(divisor: fmpq_mpoly, polynomials: Iterable[fmpq_mpoly]) -> b
 
 
 def _bits(polynomial: fmpq_mpoly) -> int:
-    return max((c.height_bits() for c in polynomial.coeffs()), default=1)
+    return max(map(fmpq.height_bits, polynomial.coeffs()), default=1)
 
 
 def _require_room(degree: int, bits: int, monomials: int) -> None:

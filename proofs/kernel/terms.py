@@ -6,6 +6,7 @@ the name that the author gave its variable; it serves printing and has no meanin
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from typing import Any, NoReturn
@@ -64,6 +65,8 @@ class Term:
 
 # Not a WeakValueDictionary: its callback is in Python, and would swallow an interrupt.
 _TERMS: dict[object, ref[Term]] = {}
+_RECENT: deque[Term] = deque(maxlen=1 << 16)  # short-lived terms tend to be built again
+_FIELDS = [vars(Term)[name].__set__ for name in Term.__slots__[1:]]
 _VALUE_TYPES = {"num": fmpq, "bound": int, "schema": tuple, **dict.fromkeys(SYMBOLS, str)}
 
 
@@ -74,6 +77,7 @@ def make(op: str, *args: Term, value: Any = None) -> Term:
     if term is None:
         term = _build(op, args, value)
         _TERMS[key] = ref(term, partial(_TERMS.pop, key))
+        _RECENT.append(term)
     return term
 
 
@@ -81,8 +85,19 @@ def _build(op: str, args: tuple[Term, ...], value: Any) -> Term:
     operator = OPERATORS.get(op)
     if operator is None:
         raise Rejected(f"there is no operator {op!r}")
-    expected = operator.arguments * (max(len(args), 1) if operator.variadic else 1)
-    sorts = "".join([arg.sort for arg in args])
+    sorts, depth, loose, outside = "", 0, 0, BINDERS.get(op, len(args))
+    free = frozenset([value] if op in SYMBOLS and type(value) is str else [])
+    for arg in args:
+        if arg.op == "schema":  # substitution would capture its parameters
+            raise Rejected("a citation cannot be part of a term")
+        if not arg.free <= free:
+            free = arg.free if free <= arg.free else free | arg.free
+        if arg.loose > loose:
+            loose = arg.loose - (len(sorts) >= outside)
+        if arg.depth >= depth:
+            depth = arg.depth + 1
+        sorts += arg.sort
+    expected = operator.arguments * ((len(args) or 1) if operator.variadic else 1)
     if sorts != expected and (op != "lambda" or len(args) != 1):
         raise Rejected(f"{operator.name or op} has arguments of the wrong number or kind")
     named = op in BINDERS and type(value) is str
@@ -90,26 +105,27 @@ def _build(op: str, args: tuple[Term, ...], value: Any) -> Term:
         raise Rejected(f"{op} has a malformed label")
     if op == "bound" and value < 0:
         raise Rejected("a bound variable has a negative index")
-    free = frozenset([value] if op in SYMBOLS else [])
-    loose, depth, outside = value + 1 if op == "bound" else 0, 0, BINDERS.get(op, len(args))
-    for position, arg in enumerate(args):
-        if arg.op == "schema":  # substitution would capture its parameters
-            raise Rejected("a citation cannot be part of a term")
-        free = arg.free if free <= arg.free else free | arg.free
-        loose = max(loose, arg.loose - (position >= outside))
-        depth = max(depth, arg.depth + 1)
     if depth > MAX_DEPTH:
         raise TooLarge(f"a term is nested more than {MAX_DEPTH} deep")
-    free = free.difference(value) if op == "schema" else free
     term = Term()
-    fields = (args, depth, free, loose, op, operator.result, value)
-    for name, field in zip(Term.__slots__[1:], fields, strict=True):
-        object.__setattr__(term, name, field)
+    set_args, set_depth, set_free, set_loose, set_op, set_sort, set_value = _FIELDS
+    set_args(term, args)
+    set_depth(term, depth)
+    set_free(term, free.difference(value) if op == "schema" else free)
+    set_loose(term, value + 1 if op == "bound" else loose)
+    set_op(term, op)
+    set_sort(term, operator.result)
+    set_value(term, value)
     return term
 
 
-def num(value: int | fmpq) -> Term:
+@lru_cache(maxsize=1 << 10)
+def _whole(value: int) -> Term:
     return make("num", value=fmpq(value))
+
+
+def num(value: int | fmpq) -> Term:
+    return _whole(value) if type(value) is int else make("num", value=fmpq(value))
 
 
 def var(name: str) -> Term:
@@ -117,7 +133,7 @@ def var(name: str) -> Term:
 
 
 def _builder(op: str) -> Callable[..., Term]:
-    return lambda *args: make(op, *args)
+    return partial(make, op)
 
 
 lt, le, eq, not_, implies, member = map(_builder, ("lt", "le", "eq", "not", "implies", "in"))
@@ -164,9 +180,13 @@ def transform(term: Term, visit: Callable[[Term, int, Visit], Term | None]) -> T
         done[term, level] = result
         return result
 
-    return walk(term, 0)
+    try:
+        return walk(term, 0)
+    finally:
+        del walk  # it refers to itself, and would hold `done` until a collection
 
 
+@lru_cache(maxsize=1 << 14)
 def shift(term: Term, by: int = 1) -> Term:
     """The same term, moved under `by` more binders."""
 
@@ -214,4 +234,4 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
             raise Rejected(f"{part.value} is replaced by a term of another kind")
         return result
 
-    return transform(term, visit)
+    return term if term.free.isdisjoint(values) else transform(term, visit)

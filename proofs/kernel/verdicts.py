@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
+from functools import lru_cache
 
 from .errors import require
 from .meaning import core, defined
 from .rules import Checker, Proof
 from .terms import FALSE, Term, conjunction, not_, substitute
+
+Definitions = tuple[tuple[str, Term], ...]
 
 
 class Finding(StrEnum):
@@ -24,6 +26,24 @@ def _at(point: Mapping[str, Term] | None, term: Term) -> Term:
     return core(substitute(term, point)) if point else term
 
 
+@lru_cache(maxsize=1 << 8)
+def _expanded(definitions: Definitions) -> Mapping[str, Term]:
+    expanded: dict[str, Term] = {}
+    used: set[str] = set()
+    for name, value in definitions:
+        used |= value.free
+        require(name not in used, f"{name} is defined twice, or after it is used")
+        require(not value.loose, f"the definition of {name} is malformed")
+        expanded[name] = substitute(value, expanded)
+        used.add(name)
+    return expanded
+
+
+@lru_cache(maxsize=1 << 14)
+def _written_out(term: Term, definitions: Definitions) -> Term:
+    return core(substitute(term, _expanded(definitions)))
+
+
 @dataclass(frozen=True)
 class Claim:
     """A statement and its hypotheses, as written. Free symbols are universally quantified.
@@ -33,24 +53,12 @@ class Claim:
 
     statement: Term
     hypotheses: tuple[Term, ...] = ()
-    definitions: tuple[tuple[str, Term], ...] = ()
-
-    @cached_property
-    def _abbreviations(self) -> dict[str, Term]:
-        expanded: dict[str, Term] = {}
-        used: set[str] = set()
-        for name, value in self.definitions:
-            used |= value.free
-            require(name not in used, f"{name} is defined twice, or after it is used")
-            require(not value.loose, f"the definition of {name} is malformed")
-            expanded[name] = substitute(value, expanded)
-            used.add(name)
-        return expanded
+    definitions: Definitions = ()
 
     def meaning(self, term: Term, point: Mapping[str, Term] | None = None) -> Term:
         """A written term in core operators, without abbreviations, at a point if one is given."""
         require(not term.loose, "a term has a variable that nothing binds")
-        return _at(point, core(substitute(term, self._abbreviations)))
+        return _at(point, _written_out(term, self.definitions))
 
     def holds(self, term: Term, point: Mapping[str, Term] | None = None) -> Term:
         """That a written formula is defined and true."""
@@ -71,7 +79,8 @@ class Claim:
             return FALSE
         closed = all(not value.free and not value.loose for value in point.values())
         require(closed, "a point must be made of closed terms")
-        require(point.keys().isdisjoint(self._abbreviations), "a point redefines an abbreviation")
+        abbreviations = _expanded(self.definitions)
+        require(point.keys().isdisjoint(abbreviations), "a point redefines an abbreviation")
         parts = [defined(core(value)) for value in point.values()] + self.assumptions(point)
         if finding is Finding.REFUTED:
             parts.append(self.holds(not_(self.statement), point))

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple, TypeVar
 from ..kernel.errors import Rejected
 from ..kernel.terms import FALSE, ONE, ZERO, Term, eq, lt, not_, substitute, var
 from . import build
-from .algebra import cached, divisors, negated, normal, put
+from .algebra import cached, divisors, negated, normal, parts, put
+from .numeric import is_plain
 from .build import Node, Stuck
 
 T = TypeVar("T")
@@ -60,6 +61,7 @@ class Engine(NamedTuple):
 class Search:
     engine: Engine
     plain: bool = False  # no function is rewritten: for the lemmas on which rewriting rests
+    thorough: bool = False  # no side question is skipped
     deadline: float = float("inf")
     work: int = 0
     work_limit: float = float("inf")
@@ -120,6 +122,13 @@ class Search:
 @cached
 def _instance(formula: Term, values: tuple[tuple[str, Term], ...]) -> Term:
     return substitute(formula, dict(values))
+
+
+@cached
+def _local_names(formula: Term) -> frozenset[str]:
+    """Its function symbols and opened variables."""
+    calls = [part.value for part in parts(formula) if part.op in ("call", "holds")]
+    return frozenset([*calls, *[name for name in formula.free if name.startswith("#")]])
 
 
 class Context:
@@ -276,7 +285,11 @@ class Context:
         known = self.recall(formula)
         if known is not None:
             return known
-        outer = search.cut_off, search.asking
+        guess = None if cases or search.thorough else self._guess(formula, depth)
+        if guess in search.failed_guesses:
+            search.doubts += 1
+            return None
+        outer, circular = (search.cut_off, search.asking), formula in self.active
         search.asking = Asking.NEEDED if cases else Asking.GUESSED
         try:
             if depth > 1:
@@ -286,10 +299,19 @@ class Context:
                 return self.show(formula)
         except Stuck:
             self.failed.setdefault((formula, search.asking), (depth, True))
+            search.failed_guesses.update([guess] if guess and not circular else [])
             search.doubts += 1
             return None
         finally:
             search.cut_off, search.asking = outer
+
+    def _guess(self, formula: Term, depth: int) -> object:
+        """A failed guess about opaque terms is repeated only after news that may bear on it."""
+        if is_plain(formula):
+            return None
+        about = formula.free
+        news = [a for a in self.assumed if _local_names(a) <= about and not about.isdisjoint(a.free)]
+        return formula, depth, self.shallow, frozenset(news)
 
     def need(self, formula: Term) -> Node:
         """A side condition: tried as a side question, then at the present depth."""

@@ -267,6 +267,7 @@ class _Attempt:
     def prove(self, goal: Term, round_number: int, has_value: Node | None = None) -> Node | None:
         """Each view gets a share of work, which grows with the depth."""
         views = self.views(round_number, definedness=has_value is None)
+        self.search.thorough = round_number > 1
         efforts = [(depth, float("inf")) for depth in ROUNDS[round_number][0]]
         if len(views) > 1:
             depth = efforts[-1][0]

@@ -73,6 +73,12 @@ def unknowns(term: Term) -> tuple[Term, ...]:
     return (term,) if term.op == "if" and any(item.sort == "f" for item in found) else found
 
 
+@cached
+def is_plain(term: Term) -> bool:
+    """Whether it is made of variables and elementary functions alone."""
+    return operators(term) <= ELEMENTARY | {"var"}
+
+
 def _power(base: arb, exponent: arb) -> arb:
     if base.is_zero() and exponent >= 0:
         return arb(int(exponent.is_zero()))

@@ -1,8 +1,8 @@
 """The last stop for a computation that does not look at the clock itself.
 
 A watching thread raises `Overdue` in a thread whose time is up. Unlike a signal, this works off
-the main thread and leaves a notebook's handlers alone. It takes effect between two bytecodes, so
-each native call must be kept short by the size of what it is given.
+the main thread and leaves a notebook's handlers alone. It takes effect only between two
+bytecodes, so a native call that may be long is first tried in a child process, which can be ended.
 """
 
 from __future__ import annotations
@@ -11,41 +11,75 @@ import os
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from types import FrameType
-from typing import TypeVar
+from typing import NoReturn, TypeVar
+
+from .kernel.errors import TooLarge
+from .kernel.native import SCREENS
 
 T = TypeVar("T")
+MAX_GROWTH = 750_000_000  # bytes of memory, under one limit
+LONE_CALL_SECONDS = 1.0  # for a native call under no limit
 POLL_SECONDS = 0.05
+_UNWINDING_SECONDS = 0.5
 
 
 class Overdue(BaseException):
     """Like an interrupt, it passes every `except Exception` on its way out."""
 
 
+class Overgrown(Overdue):
+    """It is memory that ran out."""
+
+
+class _Limit:
+    def __init__(self, seconds: float) -> None:
+        self.deadline = time.monotonic() + seconds
+        self.memory: int | None = None  # in use when the watcher first looked
+        self.spared_until = 0.0
+
+    def passed(self, memory: int) -> type[Overdue] | None:
+        self.memory = self.memory or memory
+        if time.monotonic() < self.spared_until:
+            return None
+        if memory > self.memory + MAX_GROWTH:
+            return Overgrown
+        return Overdue if time.monotonic() > self.deadline else None
+
+
 class _Watcher:
-    """Its thread runs only while there are deadlines."""
+    """Its thread runs only while there are limits."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.deadlines: dict[int, float] = {}
+        self.limits: dict[int, _Limit] = {}
         self.running = False
 
     def watch(self) -> None:
-        while self.running_on():
+        while True:
             time.sleep(POLL_SECONDS)
+            memory = _memory_in_use()
+            with self.lock:
+                for thread, limit in self.limits.items():
+                    if error := limit.passed(memory):
+                        limit.spared_until = time.monotonic() + _UNWINDING_SECONDS
+                        _interrupt(thread, error)
+                if not self.limits:
+                    self.running = False
+                    return
 
-    def running_on(self) -> bool:
-        with self.lock:
-            for thread, deadline in self.deadlines.items():
-                if time.monotonic() > deadline:
-                    self.deadlines[thread] = time.monotonic() + 10 * POLL_SECONDS  # to unwind
-                    _interrupt(thread)
-            self.running = bool(self.deadlines)
-            return self.running
+
+def _memory_in_use() -> int:
+    """Only Linux tells."""
+    with suppress(OSError, MemoryError), open("/proc/self/statm", "rb", buffering=0) as pages:
+        return int(pages.read(100).split()[1]) * os.sysconf("SC_PAGE_SIZE")
+    return 0
 
 
-def _interrupt(thread: int) -> None:
+def _interrupt(thread: int, error: type[Overdue]) -> None:
     """Not during an import, which could leave a library half loaded for good."""
     import ctypes
 
@@ -54,37 +88,92 @@ def _interrupt(thread: int) -> None:
         if frame.f_code.co_filename.startswith("<frozen importlib"):
             return
         frame = frame.f_back
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(Overdue))
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(error))
 
 
 _watcher = _Watcher()
-if hasattr(os, "register_at_fork"):  # a child has none of its parent's threads
-    os.register_at_fork(after_in_child=lambda: vars(_watcher).update(vars(_Watcher())))
 
 
 def within(seconds: float, task: Callable[[], T]) -> T:
     """The task's result, or `Overdue`. An enclosing limit stands still meanwhile.
 
-    This is no context manager, since `Overdue` could strike as its exit is entered.
+    This is no context manager, since `Overdue` could strike just as its exit is entered.
     """
-    thread, start, watcher = threading.get_ident(), time.monotonic(), _watcher
-    outer = watcher.deadlines.get(thread)
+    thread, start = threading.get_ident(), time.monotonic()
+    outer = _watcher.limits.get(thread)
     try:
-        with watcher.lock:
-            watcher.deadlines[thread] = start + seconds
-            if not watcher.running:
-                threading.Thread(target=watcher.watch, name="proofs clock", daemon=True).start()
-                watcher.running = True
+        with _watcher.lock:
+            _watcher.limits[thread] = _Limit(seconds)
+            if not _watcher.running:
+                threading.Thread(target=_watcher.watch, name="proofs clock", daemon=True).start()
+                _watcher.running = True
         return task()
+    except MemoryError:
+        raise Overgrown from None
     finally:
-        with watcher.lock:
-            watcher.deadlines.pop(thread, None)
-            if outer is not None:
-                watcher.deadlines[thread] = outer + time.monotonic() - start
+        with _watcher.lock:
+            if outer:
+                _watcher.limits[thread] = outer
+                outer.deadline, outer.memory = outer.deadline + time.monotonic() - start, None
+            elif thread in _watcher.limits:
+                del _watcher.limits[thread]
 
 
 def renew(seconds: float) -> None:
-    """Starts the innermost limit of this thread anew."""
+    """Starts this thread's innermost limit anew."""
     with _watcher.lock:
-        if threading.get_ident() in _watcher.deadlines:
-            _watcher.deadlines[threading.get_ident()] = time.monotonic() + seconds
+        if threading.get_ident() in _watcher.limits:
+            _watcher.limits[threading.get_ident()] = _Limit(seconds)
+
+
+def remaining() -> float:
+    """Seconds, for a solver that has a time limit of its own."""
+    limit = _watcher.limits.get(threading.get_ident())
+    return max(limit.deadline - time.monotonic(), 1e-3) if limit else float("inf")
+
+
+def _rehearse(call: Callable[[], object]) -> None:
+    """Raises unless a child process gets through the call, with time left to make it again."""
+    import signal
+
+    limited = threading.get_ident() in _watcher.limits
+    seconds = min(remaining() / 2, 1e6) if limited else LONE_CALL_SECONDS
+    parent = os.getpid()
+    try:
+        # The warning is of other threads' locks, and the child takes none.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            child = os.fork()
+        if not child:
+            _perform(call, seconds)
+    except OSError as error:
+        raise TooLarge(f"a long computation cannot be started: {error.strerror}") from None
+    finally:
+        if os.getpid() != parent:
+            os._exit(1)
+    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if code == -signal.SIGALRM:
+        raise Overdue if limited else TooLarge(f"a computation takes more than {seconds:g} s")
+    if code:
+        raise TooLarge("a computation needs too much memory")
+
+
+def _perform(call: Callable[[], object], seconds: float) -> NoReturn:
+    """The child ends itself, whatever becomes of its parent."""
+    import resource
+    import signal
+
+    for number in (signal.SIGALRM, signal.SIGINT, signal.SIGABRT):
+        signal.signal(number, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    for stream in (1, 2):  # flint has last words when memory runs out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+    call()
+    os._exit(0)
+
+
+if hasattr(os, "fork"):
+    SCREENS.append(_rehearse)
+    # A child has none of its parent's threads.
+    os.register_at_fork(after_in_child=lambda: vars(_watcher).update(vars(_Watcher())))

@@ -15,6 +15,7 @@ from flint import fmpq, fmpq_mpoly, fmpz
 from ..kernel.errors import Rejected
 from ..kernel.field import Field, atoms_of, is_atom
 from ..kernel.meaning import core
+from ..kernel.native import cofactors, is_quick, screened
 from ..kernel.terms import ONE, ZERO, Term, fill, make, num, shift
 
 Monomial = tuple[fmpq, list[tuple[Term, int]]]
@@ -41,10 +42,9 @@ class _Quotient:
 
     def __init__(self, term: Term, atoms: list[Term]) -> None:
         self.atoms = atoms
-        top, bottom = Field(atoms).value(term)
-        common = top.gcd(bottom)
-        common *= (bottom / common).leading_coefficient()
-        self.top, self.bottom = top / common, bottom / common
+        top, bottom = cofactors(*Field(atoms).value(term))
+        leading = bottom.leading_coefficient()
+        self.top, self.bottom = top / leading, bottom / leading
 
     def monomials(self, polynomial: fmpq_mpoly) -> list[Monomial]:
         return [
@@ -153,7 +153,7 @@ class NormalForms:
             return make("log", argument)
         constant, logs, unsigned = fmpq(1), [], []
         for polynomial, sign in ((quotient.top, 1), (quotient.bottom, -1)):
-            content, factors = polynomial.factor()
+            content, factors = screened(polynomial.factor, is_quick(polynomial))
             constant *= content**sign
             for factor, count in factors:
                 monomials, times = quotient.monomials(factor), sign * int(count)

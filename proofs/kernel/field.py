@@ -7,8 +7,10 @@ from math import comb
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from .errors import TooLarge, require
+from .native import cofactors, screened
 from .terms import Term, integer_exponent
 
+MAX_ATOMS = 1_000
 MAX_MONOMIALS = 50_000
 MAX_DEGREE = 2_000
 MAX_BITS = 1_000_000  # of one number
@@ -36,6 +38,8 @@ def atoms_of(terms: Iterable[Term]) -> list[Term]:
 
 @lru_cache(maxsize=64)
 def _ring(count: int) -> tuple[fmpq_mpoly_ctx, fmpq_mpoly, list[Quotient]]:
+    if count > MAX_ATOMS:
+        raise TooLarge(f"a polynomial has more than {MAX_ATOMS:,} variables")
     ring = fmpq_mpoly_ctx.get(("x", count))
     one = ring.constant(1)
     return ring, one, [(x, one) for x in ring.gens()]
@@ -86,10 +90,9 @@ class Field:
 
     def sum(self, a: Quotient, b: Quotient) -> Quotient:
         if a[1] is b[1] or a[1] == b[1]:
-            return a[0] + b[0], a[1]
-        common = a[1].gcd(b[1])
-        left, right = a[1] / common, b[1] / common
-        return _times(a[0], right) + _times(b[0], left), _times(a[1], right)
+            return _plus(a[0], b[0]), a[1]
+        left, right = cofactors(a[1], b[1])
+        return _plus(_times(a[0], right), _times(b[0], left)), _times(a[1], right)
 
     def difference(self, a: Quotient, b: Quotient) -> Quotient:
         return self.sum(a, (-b[0], b[1]))
@@ -98,8 +101,8 @@ class Field:
 def divides_a_power(divisor: fmpq_mpoly, polynomials: Iterable[fmpq_mpoly]) -> bool:
     """Whether each irreducible factor of the divisor is a factor of one of the polynomials."""
     for polynomial in polynomials:
-        while not (common := divisor.gcd(polynomial)).is_constant():
-            divisor = divisor / common
+        while (rest := cofactors(divisor, polynomial)[0]).total_degree() < divisor.total_degree():
+            divisor = rest
     return divisor.is_constant()
 
 
@@ -108,14 +111,21 @@ def _bits(polynomial: fmpq_mpoly) -> int:
 
 
 def _require_room(degree: int, bits: int, monomials: int) -> None:
-    if degree > MAX_DEGREE or bits > MAX_BITS or bits * monomials > MAX_TOTAL_BITS:
+    cost = bits * (1 + (bits >> 12))  # reducing a long fraction takes more than linear time
+    if degree > MAX_DEGREE or bits > MAX_BITS or cost * monomials > MAX_TOTAL_BITS:
         raise TooLarge("a polynomial is too large to expand")
+
+
+def _plus(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
+    if len(a) + len(b) > 100:  # flint brings all coefficients to one denominator
+        _require_room(0, _bits(min(a, b, key=len)), len(a) + len(b))
+    return a + b
 
 
 def _times(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
     if a.is_one() or b.is_one():
         return b if a.is_one() else a
-    if len(a) * len(b) > 20 * MAX_MONOMIALS:
+    if len(a) * len(b) * (1 + (a.context().nvars() >> 6)) > 20 * MAX_MONOMIALS:
         raise TooLarge("a product of polynomials is too large to expand")
     _require_room(a.total_degree() + b.total_degree(), _bits(a) + _bits(b), len(a) * len(b))
     return a * b
@@ -131,4 +141,4 @@ def _power(base: fmpq_mpoly, exponent: int) -> fmpq_mpoly:
     if monomials > MAX_MONOMIALS:
         raise TooLarge("a power is too large to expand")
     _require_room(degree, bits, monomials)
-    return base**exponent
+    return screened(lambda: base**exponent, len(base) * monomials * bits < 10**8)

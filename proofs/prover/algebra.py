@@ -7,6 +7,7 @@ from zlib import crc32
 from flint import fmpq, fmpq_mpoly
 
 from ..kernel.field import Field, atoms_of, is_atom
+from ..kernel.native import cofactors, is_quick, screened
 from ..kernel.signature import BINDERS
 from ..kernel.terms import ONE, ZERO, Term, Visit, make, num, subterms, transform
 
@@ -83,9 +84,8 @@ def from_polynomial(polynomial: fmpq_mpoly, variables: tuple[Term, ...]) -> Term
 
 def _from_quotient(top: fmpq_mpoly, bottom: fmpq_mpoly, variables: tuple[Term, ...]) -> Term:
     if not bottom.is_one():
-        common = top.gcd(bottom)
-        common *= (bottom / common).leading_coefficient()
-        top, bottom = top / common, bottom / common
+        top, bottom = cofactors(top, bottom)
+        top, bottom = top / bottom.leading_coefficient(), bottom / bottom.leading_coefficient()
     above = from_polynomial(top, variables)
     return above if bottom.is_one() else above / from_polynomial(bottom, variables)
 
@@ -161,7 +161,8 @@ def factors(term: Term) -> tuple[fmpq, tuple[tuple[Term, int], ...]]:
         (above, top), (below, bottom) = map(factors, term.args)
         constant, found = above / below, [*top, *[(factor, -n) for factor, n in bottom]]
     else:
-        constant, pieces = to_polynomial(term).factor()
+        polynomial = to_polynomial(term)
+        constant, pieces = screened(polynomial.factor, is_quick(polynomial))
         found = [(from_polynomial(piece, atoms(term)), int(n)) for piece, n in pieces]
     return constant, tuple(sorted(found, key=lambda item: rank(item[0])))
 

@@ -9,7 +9,7 @@ from enum import Enum, auto
 
 from flint import ctx as arithmetic
 
-from ..clock import Overdue, within
+from ..clock import Overdue, Overgrown, within
 from ..kernel.errors import Rejected, TooLarge
 from ..kernel.meaning import defined
 from ..kernel.rules import Checker
@@ -108,10 +108,10 @@ class _Attempt:
     def run(self, task: "Callable[[_Attempt], Evidence | None]", timeout: float) -> Outcome:
         try:
             return within(timeout + GRACE_SECONDS, lambda: self.outcome(task, timeout))
+        except Overgrown:
+            reason = "too large: the search needs too much memory"
         except Overdue:
             reason = f"{self.stage or 'neither proved nor refuted'} within {timeout:g} s"
-        except MemoryError:
-            reason = "too large: the search ran out of memory"
         self.prover.search, self.prover.contexts = Search(ENGINE), {}  # it stopped just anywhere
         return Outcome(None, reason=reason)
 

@@ -7,6 +7,7 @@ of a positive base become exponentials.
 from flint import fmpq, fmpz
 
 from ..kernel.meaning import indicator
+from ..kernel.native import QUICK_BITS, screened
 from ..kernel.terms import ONE, TWO, ZERO, Term, eq, le, lt, make, not_, num
 from . import build
 from .algebra import (
@@ -43,11 +44,15 @@ def magnitude(x: Term) -> Term:
     return make("max", x, -x)
 
 
+def _smooth_factors(whole: fmpz) -> list[tuple[fmpz, int]]:
+    return screened(lambda: whole.factor_smooth(12), whole.bit_length() < QUICK_BITS)
+
+
 def _prime_powers(value: fmpq) -> list[tuple[Term, int]]:
     """A large factor without small ones counts as a prime."""
     found = []
     for whole, direction in ((abs(value.p), 1), (value.q, -1)):
-        pieces = whole.factor() if whole.bit_length() < 60 else whole.factor_smooth(12)
+        pieces = whole.factor() if whole.bit_length() < 60 else _smooth_factors(whole)
         found += [(num(fmpq(fmpz(prime))), direction * int(n)) for prime, n in pieces]
     return found
 

@@ -32,6 +32,8 @@ def _shifted(polynomial: fmpq_mpoly, extents: list[Extent]) -> fmpq_mpoly | None
     both = [d + 1 for d, ends in zip(degrees, extents, strict=True) if all(ends)]
     if prod(both) > MAX_TERMS or max(degrees) > 60:
         return None
+    if sum(degrees) > 15 and max(prod(n + 1 for n in m) for m in polynomial.monoms()) > 50_000:
+        return None  # a shifted monomial has that many terms
     ring = fmpq_mpoly_ctx.get(("x", 2 * count))
     powers = []
     for index, (low, high) in enumerate(extents):

@@ -7,6 +7,8 @@ from typing import NamedTuple, TypeVar
 
 from flint import fmpq, fmpq_mat
 
+from ...clock import remaining
+from ...kernel.native import screened
 from ...kernel.terms import FALSE, ONE, ZERO, Term, num
 from ..algebra import Monomial, atoms, monomials, normal, product, rank
 from ..build import Node
@@ -169,6 +171,7 @@ def _float_weights(
     solver.setOptionValue("output_flag", False)
     solver.setOptionValue("threads", 1)
     solver.setOptionValue("presolve", "off")
+    solver.setOptionValue("time_limit", remaining())
     solver.passModel(program)
     solver.run()
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
@@ -182,7 +185,9 @@ def exact_weights(
     """A solution near the guesses: those that the equations leave free are rounded."""
     rows = list(dict.fromkeys([*target, *[m for column in columns for m in column]]))
     entries = [column.get(m, 0) for m in rows for column in (*columns, target)]
-    matrix, independent = fmpq_mat(len(rows), len(columns) + 1, entries).rref()
+    bits = max((c.height_bits() for part in (*columns, target) for c in part.values()), default=0)
+    quick = min(len(rows), len(columns)) * bits < 10_000
+    matrix, independent = screened(fmpq_mat(len(rows), len(columns) + 1, entries).rref, quick)
     exact = [fmpq(*guess.as_integer_ratio()) for guess in guesses]
     weights = [simplest_between(x - abs(x) / 10**9, x + abs(x) / 10**9) for x in exact]
     for row in matrix.tolist()[:independent]:

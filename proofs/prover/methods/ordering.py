@@ -2,6 +2,7 @@
 
 from itertools import accumulate, pairwise
 
+from ...kernel.native import is_quick
 from ...kernel.terms import Term, le, num
 from .. import build
 from ..algebra import atoms, to_polynomial
@@ -17,6 +18,8 @@ Known = dict[tuple[Term, Term], Node]  # that the first of a pair is at most the
 
 def _in_order(ctx: Context, goal: Goal, order: list[Term], known: Known) -> Node:
     polynomial, (least, _) = to_polynomial(goal.polynomial), extent(ctx, order[0])
+    if not is_quick(polynomial):
+        raise Stuck
     sums = accumulate(polynomial.context().gens())
     places = {x: s + (least.value if least else 0) for x, s in zip(order, sums, strict=True)}
     steps = [known[pair] for pair in pairwise(order)]

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
+from ...clock import remaining
 from ...kernel.field import Field
 from ...kernel.terms import FALSE, MINUS_ONE, ONE, Term, num
 from .. import build
@@ -83,6 +84,7 @@ def _solved(program: Program, columns: list[dict[Any, fmpq]]) -> list[float] | N
     values, *indices = zip(*entries, strict=True)
     count, settings = len(columns), clarabel.DefaultSettings()
     settings.verbose, settings.max_iter, settings.max_threads = False, 40, 1
+    settings.time_limit = remaining()
     settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = 1e-10
     cones = [clarabel.PSDTriangleConeT(len(block.basis)) for block in program.blocks]
     solution = clarabel.DefaultSolver(

@@ -9,6 +9,7 @@ from flint import fmpq, fmpq_poly
 from ...kernel.errors import Rejected
 from ...kernel.evaluation import Evaluator, enclosure
 from ...kernel.intervals import Interval, hull
+from ...kernel.native import screened
 from ...kernel.terms import ONE, ZERO, Term, le, lt, num
 from .. import build
 from ..algebra import atoms, coefficients, monomials, to_polynomial
@@ -97,7 +98,8 @@ def _has_root(polynomial: Term, ends: Extent) -> bool:
     found = [c.value for c in coefficients(polynomial, atoms(polynomial)[0])]
     if len(found) > MAX_DEGREE:
         return True
-    pairs: Any = fmpq_poly(found).complex_roots()  # its stub omits the multiplicities
+    quick = len(found) * max(c.height_bits() for c in found) < 600
+    pairs: Any = screened(fmpq_poly(found).complex_roots, quick)  # with multiplicities
     roots = [root.real for root, _ in pairs if root.imag.is_zero()]
     low, high = ends
     return any((not low or r > low.value) and (not high or r < high.value) for r in roots)

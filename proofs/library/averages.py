@@ -95,3 +95,27 @@ lemma(
     * Sum(Piecewise((binomial(n, k), k in Between(0, d)), (0, True)), (k, 0, n));
     large=Sum(binomial(n, k) * t**k * 1**(n - k), (k, 0, n))""",
 )
+
+_BUMPED = "Sum(g(x), (x, S)) + c*Sum(Indicator(x == a), (x, S))"
+_KEPT, _ADDED = "Piecewise((f(x), x in S), (0, True))", "Piecewise((0, a in S), (f(a), True))"
+basic(
+    "sum_bumped",
+    """Finite(S); a in S; ForAll(f(x) == g(x) + c*Indicator(x == a), (x, S)) |-
+    Sum(f(x), (x, S)) == Sum(g(x), (x, S)) + c""",
+    "sum_point:",
+    f"termwise: small=Sum(f(x), (x, S)); large={_BUMPED}",
+    f"termwise: small={_BUMPED}; large=Sum(f(x), (x, S))",
+)
+basic(
+    "term_of_insert",
+    f"x in Insert(a, S) |- f(x) == {_KEPT} + {_ADDED}*Indicator(x == a)",
+    "in_insert:",
+    "Implies(x == a, f(x) == f(a) and Equivalent(x in S, a in S))",
+)
+basic(
+    "sum_insert",
+    f"Finite(S) |- Sum(f(x), (x, Insert(a, S))) == Sum(f(x), (x, S)) + {_ADDED}",
+    "*term_of_insert:",
+    "sum_subset: A=S; S=Insert(a, S)",
+    f"sum_bumped: S=Insert(a, S); g=Lambda(x, {_KEPT}); c={_ADDED}",
+)

@@ -113,7 +113,8 @@ def _placement(unknown: Term, constraints: Iterable[Constraint], integer: bool) 
         if solved is not None:
             placement.bounds.append(Bound(*solved, relation == "lt"))
         elif relation in ("lt", "le") and _is_concave(polynomial, unknown):
-            roots = zip((num(1), num(-1)), solutions(polynomial, unknown), strict=True)
+            ends = solutions(polynomial, unknown) * 2  # a double root is both ends
+            roots = zip((num(1), num(-1)), ends, strict=False)
             placement.bounds.extend(Bound(slope, root, relation == "lt") for slope, root in roots)
         elif relation == "eq" and not placement.solutions:
             placement.solutions.extend(solutions(polynomial, unknown))

@@ -40,7 +40,8 @@ def _cut(ends: Extent) -> fmpq:
         return fmpq(0)
     if low is None or high is None:
         return fmpq(2 * low + 1 if high is None and low is not None else 2 * (high or 0) - 1)
-    return simplest_between((2 * low + high) / 3, (low + 2 * high) / 3)
+    # Under contradictory hypotheses the ends may be in either order.
+    return simplest_between(*sorted([(2 * low + high) / 3, (low + 2 * high) / 3]))
 
 
 def _inside(ends: Extent) -> fmpq:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Container, Iterable, Iterator
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .clock import Overdue, Overgrown, within
 from .errors import InputError
 from .judge import judge
 from .kernel.errors import Rejected
 from .kernel.rules import Checker
-from .logs.storage import StoredLog
-from .results import Report, Result
+from .logs.storage import StoredLog, require_replaceable
+from .results import Report, Result, Run
 from .settings import DEFAULT_TIMEOUT, Settings, read_settings
 
 if TYPE_CHECKING:
@@ -21,11 +22,11 @@ if TYPE_CHECKING:
     from .runner import Session
     from .search import Progress
 
-Place = str | PathLike[str]
+Place = str | os.PathLike[str]
 
 
 class LogRejected(Exception):
-    """A log that was altered, or that holds a term which the kernel refuses."""
+    """A log that was altered, holds a term which the kernel refuses, or takes too long."""
 
 
 def seconds(timeout: float) -> float:
@@ -57,16 +58,18 @@ def prove_report(
     random: Symbols,
     log: Place | None,
 ) -> Report:
+    from .allowance import timed_session
     from .derivation import Derivation, listed
-    from .runner import Session
 
     derivation = Derivation(integers=integers, random=random, functions=functions)
     for hypothesis in listed(given):
         derivation.assume(hypothesis)
     derivation.step("claim", claim, split=False)
     path = None if log is None else Path(log)
+    if path:
+        require_replaceable(path)
     settings = Settings(timeout=seconds(timeout))
-    session = Session(None, derivation, settings, logged=False, path=path, fresh=True)
+    session = timed_session(None, derivation, settings, logged=False, path=path, fresh=True)
     return Report((session.steps(),))
 
 
@@ -128,7 +131,7 @@ def sessions(
     fresh: bool,
     progress: Progress,
 ) -> Iterator[Session]:
-    from .runner import Session
+    from .allowance import timed_session
 
     derivations, files = _derivations(targets, settings)
     searched: Container[str] = ()
@@ -138,7 +141,7 @@ def sessions(
         searched = search_in_parallel(files, settings, fresh)
     for name, derivation in derivations.items():
         anew = fresh and name not in searched
-        yield Session(name, derivation, settings, logged=logged, fresh=anew, progress=progress)
+        yield timed_session(name, derivation, settings, progress, logged=logged, fresh=anew)
 
 
 def _derivations(
@@ -165,17 +168,30 @@ def _derivations(
     return derivations, {name: file for name, _, file in found if file}
 
 
-def replay(*logs: Place) -> Report:
-    """Checks logs with the kernel alone: no search, and none of the author's code."""
+def replay(*logs: Place, timeout: float = DEFAULT_TIMEOUT) -> Report:
+    """Checks logs with the kernel alone: no search, and none of the author's code.
+
+    Each log gets `timeout` seconds, and as many again for each of its megabytes.
+    """
     if not logs:
         raise InputError("nothing to replay: name a log")
-    runs = []
-    for path in map(Path, logs):
-        try:
-            log = StoredLog(path).log()
-            if all(item.given for item in log.outline.items):
-                raise InputError("nothing to replay: the log has no step", str(path))
-            runs.append(judge(log, Checker()))
-        except Rejected as error:
-            raise LogRejected(f"{path}: the log is rejected: {error}") from None
-    return Report(tuple(runs))
+    return Report(tuple(_replayed(Path(log), seconds(timeout)) for log in logs))
+
+
+def _replayed(path: Path, timeout: float) -> Run:
+    def run() -> Run:
+        log = StoredLog(path).log()
+        if all(item.given for item in log.outline.items):
+            raise InputError("nothing to replay: the log has no step", str(path))
+        return judge(log, Checker())
+
+    limit = timeout * (1 + (os.path.getsize(path) // 10**6 if os.path.isfile(path) else 0))
+    try:
+        return within(limit, run)
+    except Rejected as error:
+        reason = str(error)
+    except Overgrown:
+        reason = "it needs too much memory"
+    except Overdue:
+        reason = f"it takes more than {limit:g} s to check; raise --timeout"
+    raise LogRejected(f"{path}: the log is rejected: {reason}")

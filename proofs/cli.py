@@ -58,9 +58,10 @@ def _parser() -> argparse.ArgumentParser:
         prove.add_argument(option, action="append", default=[], metavar=value, help=text)
     prove.add_argument("--log", metavar="FILE", help="write the certificate here")
     replay.add_argument("logs", nargs="+", metavar="LOG")
-    for command in (check, accept, prove):
-        text = f"the limit for one step; default: {DEFAULT_TIMEOUT:g}"
-        limit = DEFAULT_TIMEOUT if command is prove else None
+    for command in (check, accept, prove, replay):
+        what = "a log, and each of its megabytes" if command is replay else "one step"
+        text = f"the limit for {what}; default: {DEFAULT_TIMEOUT:g}"
+        limit = DEFAULT_TIMEOUT if command in (prove, replay) else None
         command.add_argument("--timeout", type=float, default=limit, metavar="SECONDS", help=text)
     for command in (check, accept, prove, replay):
         command.add_argument("--format", choices=FORMATS, default="text", help="of the report")
@@ -81,7 +82,7 @@ def _is_formula(word: str) -> bool:
 
 def _report(args: argparse.Namespace) -> Report:
     if args.command == "replay":
-        return api.replay(*args.logs)
+        return api.replay(*args.logs, timeout=args.timeout)
     if args.command in ("check", "accept"):
         options = {name: vars(args)[name] for name in ("documents", "log", "timeout", "jobs")}
         with progress_line(sys.stderr) as progress:
@@ -147,8 +148,10 @@ def script() -> NoReturn:
     try:
         code = main()
         sys.stdout.flush()
-    except BrokenPipeError:  # as in `proofs check | head`
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        code = 1
+        code = 1 if isinstance(error, BrokenPipeError) else 2  # as in `proofs check | head`
+        if code == 2:
+            _complain(error)
     gc.freeze()
     sys.exit(code)

@@ -74,12 +74,12 @@ class _Checked:
 
     @cached_property
     def outcome(self) -> Run | InputError:
-        from .runner import Session
+        from .allowance import timed_session
 
         try:
             if not self.steps:
                 raise InputError(f"nothing to check: {self.name} has no step")
-            return Session(self.name, self.derivation, self.settings).gated()
+            return timed_session(self.name, self.derivation, self.settings).gated()
         except InputError as error:
             return error
 

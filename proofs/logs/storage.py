@@ -1,11 +1,13 @@
 """A log as a JSON file. Statements are stored only as text, which is what replay reads."""
 
+import glob
 import hashlib
 import json
 import operator
 import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,9 @@ from .content import Answer, Log, Question
 from .tables import TableReader, TableWriter, compact
 
 FORMAT, VERSION = "proofs-log", 1
-MAX_BYTES = 200_000_000
+MAX_BYTES = 30_000_000
+_ABANDONED_SECONDS = 3_600  # after which a partial file belongs to no running check
+_NO_LOG = "this is no log, so it is not replaced; choose another --log"
 Json = dict[str, Any]
 
 
@@ -92,23 +96,48 @@ def as_text(content: Json) -> str:
 def write_atomically(path: Path, text: str, replacing: str = "") -> None:
     """Leaves a file alone if it has this text, and refuses one whose start is not `replacing`."""
     data = text.encode(errors="backslashreplace")
-    partial = path.parent / f".{path.name}.{os.getpid()}.tmp"
+    partial = path.parent / f".{path.name}.{os.urandom(6).hex()}.tmp"
     try:
         last = path.read_bytes() if path.exists() else b""
         if last == data:
             return
         if last and not last.startswith(replacing.encode()):
-            raise InputError(
-                "this is no log, so it is not replaced; choose another --log", str(path)
-            )
+            raise InputError(_NO_LOG, str(path))
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            partial.write_bytes(data)
+            with partial.open("xb") as stream:
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())  # some file systems report a full disk only now
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", str(path)) from None
+    _remove_abandoned(path)
+
+
+def _remove_abandoned(path: Path) -> None:
+    """The partial files of runs that were killed."""
+    with suppress(OSError):
+        for partial in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 12}.tmp"):
+            if time.time() - partial.stat().st_mtime > _ABANDONED_SECONDS:
+                partial.unlink()
+
+
+def _head(path: Path) -> bytes:
+    """All of a file within the limit, or else one byte too many. A device may have no end."""
+    with path.open("rb") as stream:
+        return stream.read(MAX_BYTES + 1)
+
+
+def require_replaceable(path: Path) -> None:
+    """Refuses a file of the user's own, which a slip of the hand has named as the log."""
+    with suppress(OSError):  # then it is missing, or writing it will fail
+        if not path.is_file() and path.exists():
+            raise InputError(_NO_LOG, str(path))
+        if (data := _head(path)) and f'"{FORMAT}"'.encode() not in data:
+            raise InputError(_NO_LOG, str(path))
 
 
 def _text(row: Json, key: str) -> Any:
@@ -123,9 +152,9 @@ class StoredLog:
     def __init__(self, path: Path) -> None:
         self.path = path
         with self._readable():
-            if path.stat().st_size > MAX_BYTES:
+            if len(data := _head(path)) > MAX_BYTES:
                 raise InputError(f"a log may have at most {MAX_BYTES:,} bytes")
-            content = self.content = json.loads(path.read_bytes())
+            content = self.content = json.loads(data)
             if not isinstance(content, dict) or content.get("format") != FORMAT:
                 raise InputError("this is not a proof log")
             if content["version"] != VERSION:

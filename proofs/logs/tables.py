@@ -12,6 +12,7 @@ from flint import fmpq, fmpz
 from ..kernel.rules import Proof
 from ..kernel.terms import Term, make
 
+MAX_DIGITS = 1_000_000
 Row = list[Any]
 compact = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
 _RATIONAL = re.compile(r"(-?[0-9]+)(?:/([1-9][0-9]*))?")
@@ -57,6 +58,8 @@ class TableWriter:
 
 
 def _number(text: str) -> fmpq:
+    if len(text) > MAX_DIGITS:
+        raise ValueError(f"a number may have at most {MAX_DIGITS:,} digits")
     match = _RATIONAL.fullmatch(text)
     if match is None:
         raise ValueError("a number is malformed")

@@ -116,6 +116,7 @@ class _Printer:
         if self.printed > MAX_CHARACTERS:
             raise TooLarge(f"a term has more than {MAX_CHARACTERS:,} parts")
         text, strength = self.form(term)
+        self.printed += 0 if term.args else len(text) >> 4  # a long name or numeral is many parts
         return text if strength >= least else f"({text})"
 
     def listed(self, terms: Iterable[Term]) -> str:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from types import FunctionType
 from typing import NamedTuple
 
+from ..clock import Overdue, within
 from ..errors import NotationError
 from ..kernel.errors import Rejected
 from ..kernel.syntax import Unreadable, read
@@ -17,7 +18,9 @@ from .reader import StatementReader, placed
 from .scope import OUTCOME, Scope
 from .text import parse_text
 
+READING_SECONDS = 5.0  # shared parts and definitions can make a short statement endless
 _LONGEST_QUOTE = 200
+_TOO_DEEP = "the statement is nested too deeply, or has too many terms in one sum or product"
 
 
 class Link(NamedTuple):
@@ -38,8 +41,9 @@ def explained(source: object) -> Iterator[None]:
     """Turns the kernel's refusals into errors that say where they arose."""
     try:
         yield
-    except (Rejected, RecursionError, MemoryError) as error:
-        reason = str(error) if isinstance(error, Rejected) else "the statement is nested too deeply"
+    except (Rejected, RecursionError, MemoryError, Overdue) as error:
+        reason = str(error) if isinstance(error, Rejected) else _TOO_DEEP
+        reason = "the statement is too large to read" if isinstance(error, Overdue) else reason
         if isinstance(source, FunctionType):
             code = source.__code__
             line = error.line if isinstance(error, Unreadable) else code.co_firstlineno
@@ -74,21 +78,27 @@ def read_written(
 
     With `several`, a tuple or a conjunction is a list of statements, each a link.
     """
-    with explained(statement):
-        source = LambdaSource(statement, scope) if isinstance(statement, FunctionType) else None
+    typeset = isinstance(statement, str) and statement.lstrip().startswith("$")
+    several |= typeset
+
+    def tree_and_term(source: LambdaSource | None) -> tuple[ast.expr, Term]:
         if source:
             tree = source.statement()
-        elif isinstance(statement, str) and statement.lstrip().startswith("$"):
+        elif isinstance(statement, str) and typeset:
             from .dollars import translated
 
-            tree, several = parse_text(translated(statement, scope, sort)), True
+            tree = parse_text(translated(statement, scope, sort))
         else:
             tree = parse_text(
                 statement if isinstance(statement, str) else spelled(statement, scope)
             )
         if several and isinstance(tree, ast.Tuple | ast.List):
             tree = placed(ast.BoolOp(ast.And(), tree.elts), tree)
-        term = read_tree(tree, scope, sort, source)
+        return tree, read_tree(tree, scope, sort, source)
+
+    with explained(statement):
+        source = LambdaSource(statement, scope) if isinstance(statement, FunctionType) else None
+        tree, term = within(READING_SECONDS, lambda: tree_and_term(source))
     if scope.typeset:
         from .dollars import require_one_spelling
 

@@ -5,7 +5,8 @@ import re
 import unicodedata
 import warnings
 
-from ..kernel.syntax import MAX_CHARACTERS, Unreadable
+from ..kernel.syntax import MAX_CHARACTERS, MAX_DIGITS, Unreadable
+from ..kernel.terms import MAX_DEPTH
 from .reader import call_node, placed
 
 # `≈` is parsed as `is`, which has a comparison's precedence and no other use here.
@@ -20,6 +21,10 @@ _REMEDIES = {
     r"\|": "write Abs(x), not |x|",
     r"!(?!=)": "write factorial(n), not n!",
     r"\b\d+(\.\d*)? ?[^\W\d]|\) ?\w": "write * for a product",
+}
+_LIMITS = {  # that Python's parser meets first
+    "integer string conversion": f"a numeral may have at most {MAX_DIGITS:,} digits",
+    "too many nested": f"the brackets are nested more than {MAX_DEPTH} deep",
 }
 
 
@@ -38,6 +43,9 @@ def parse_text(text: str) -> ast.expr:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source, mode="eval").body
     except SyntaxError as error:
+        for words, limit in _LIMITS.items():
+            if words in error.msg:
+                raise Unreadable(limit) from None
         remedies = [remedy for sign, remedy in _REMEDIES.items() if re.search(sign, source)]
         raise Unreadable("; ".join([error.msg, *remedies[:1]])) from None
     except ValueError as error:

@@ -19,8 +19,8 @@ from .paper import SIDED, Role
 from .words import Words, marker
 
 Decide = Callable[[Term, Context], Result]
-_LASTING = frozenset("let suppose assume assuming take taking choose set fix put define".split())  # noqa: SIM905
-_CONDITIONAL = _LASTING | set("for when whenever if where with given provided at under".split())  # noqa: SIM905
+LASTING = frozenset("let suppose assume assuming take taking choose set fix put define".split())  # noqa: SIM905
+_CONDITIONAL = LASTING | set("for when whenever if where with given provided at under".split())  # noqa: SIM905
 _FILLERS = frozenset("all any every each some that real integer integers also now and a an".split())  # noqa: SIM905
 _UNASSERTED = frozenset(
     """suffices suffice sufficient need needs want require requires solve solving event not wrong
@@ -65,6 +65,24 @@ def _letters(found: Occurrence) -> frozenset[str]:
     return frozenset().union(*(reading.term.free for reading in found.readings))
 
 
+def chains_in(members: list[Occurrence]) -> list[list[Occurrence]]:
+    chains: dict[object, list[Occurrence]] = {}
+    for found in members:
+        chains.setdefault((found.number, found.link and found.link.clause), []).append(found)
+    return list(chains.values())
+
+
+def conditions_in(chains: list[list[Occurrence]], words: Words) -> dict[Occurrence, str]:
+    """The conditions among one sentence's relations, each with the word that makes it one."""
+    cues: dict[str, str] = {}
+    conditions: dict[Occurrence, str] = {}
+    for chain in chains:
+        if cue := _cue(chain[0], words, cues):
+            cues[marker(chain[0].number)] = cue
+            conditions |= dict.fromkeys(chain, cue)
+    return conditions
+
+
 def assertions(occurrences: list[Occurrence], words: Words) -> Iterator[Assertion]:
     """Of one section. "Let" and "suppose" last until their letter is introduced again."""
     sentences: dict[range, list[Occurrence]] = {}
@@ -73,19 +91,13 @@ def assertions(occurrences: list[Occurrence], words: Words) -> Iterator[Assertio
             sentences.setdefault(words.sentence(words.places[found.number]), []).append(found)
     standing: dict[str, list[Occurrence]] = {}
     for sentence, members in sentences.items():
-        cues: dict[str, str] = {}
-        conditions: dict[Occurrence, str] = {}
-        chains: dict[object, list[Occurrence]] = {}
-        for found in members:
-            chain = chains.setdefault((found.number, found.link and found.link.clause), [])
-            if cue := conditions.get(chain[0]) if chain else _cue(found, words, cues):
-                conditions[found] = cues[marker(found.number)] = cue
-            chain.append(found)
-        lasting = [found for found, cue in conditions.items() if cue in _LASTING]
+        chains = chains_in(members)
+        conditions = conditions_in(chains, words)
+        lasting = [found for found, cue in conditions.items() if cue in LASTING]
         for letter in {letter for found in lasting for letter in _letters(found)}:
             standing[letter] = [found for found in lasting if letter in _letters(found)]
         hedged = not _UNASSERTED.isdisjoint(words.words[sentence.start : sentence.stop])
-        for chain in chains.values():
+        for chain in chains:
             for found in (found for found in chain if found not in conditions):
                 earlier = [
                     c for letter in sorted(_letters(found)) for c in standing.get(letter, ())

@@ -22,8 +22,8 @@ def root(radicand: Term, degree: Term) -> Term:
 
 
 def read(parser: Parser) -> Term:
-    name = parser.take().text
-    base = exponent = None
+    token = parser.take()
+    name, base, exponent = token.text, None, None
     while True:
         if base is None and name == "log" and parser.accept("_"):
             is_ten = parser.word() + parser.word(1) == "10"
@@ -34,6 +34,8 @@ def read(parser: Parser) -> Term:
             exponent = parser.value(parser.take_argument())
         else:
             break
+    if base is None and name == "log" and "log" in parser.text[token.start : token.end]:
+        base = parser.log_base
     if name == "lg":
         name, base = "log", num(10) if parser.choose("the base of lg", name) else TWO
     if exponent is make("neg", ONE):

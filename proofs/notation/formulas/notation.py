@@ -24,6 +24,7 @@ class Notation:
 
     In a pattern, `#A` matches any expression and replaces the term's variable `A`. Subscripts of
     the letters in `sequences` are always indices; other subscripts only where they are bound.
+    `log_base` is the base of a `\\log` that names none; `\\ln` is natural in any case.
     """
 
     def __init__(
@@ -32,7 +33,9 @@ class Notation:
         functions: Iterable[str] = (),
         table: Mapping[str, Term] | None = None,
         sequences: Iterable[str] = (),
+        log_base: Term | None = None,
     ) -> None:
+        self.log_base = log_base
         variables, functions, sequences = list(variables), list(functions), list(sequences)
         self.spellings: dict[str, list[str]] = {}
         for name in dict.fromkeys([*variables, *functions, *sequences]):

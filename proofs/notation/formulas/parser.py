@@ -29,6 +29,7 @@ class Parser(Cursor):
     ) -> None:
         super().__init__(text, tokens)
         self.variables, self.functions = variables, functions
+        self.log_base: Term | None = None
         self.lone_letters = symbols.lone_letters(tokens)
         self.units: dict[Term, fmpq] = {}  # the last printed place of each numeral
         self.restart([])

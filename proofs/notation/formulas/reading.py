@@ -75,6 +75,7 @@ def _links(text: str, notation: Notation, plain: bool) -> tuple[Link, ...]:
         parser, pieces = prepared(
             text, notation.words, notation.variables, notation.functions, plain
         )
+    parser.log_base = notation.log_base
     return tuple(_link(parser, piece, notation) for piece in pieces)
 
 

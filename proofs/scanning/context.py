@@ -1,0 +1,301 @@
+"""Goes through a document sentence by sentence, and keeps what is in force at each formula."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from ..documents import paper
+from ..documents.document import Document
+from ..documents.occurrences import Occurrence, occurrences
+from ..documents.trial import LASTING, chains_in, conditions_in
+from ..documents.words import STOP, Words, tokens
+from ..kernel.errors import Rejected
+from ..kernel.terms import BOUND, ZERO, Term, Visit, abstract, make, num, transform, var
+from ..notation.formulas import Notation
+from ..notation.formulas.draft import ORDERS, STATISTICS
+from ..notation.formulas.names import stem_of
+from . import prose
+from .hints import read_hints
+from .letters import Letters, names
+from .scopes import Scope, Scopes
+from .standing import Standing
+from .statement import Fact, Role, Statement
+
+HINTED = "a hint says to skip it"
+DENIED = "the text may not mean it to be true"
+_BASE = var("log_base")
+_ANY_BASE = (make("e"), num(2), num(10))
+_NATURALS = ("bb_N", "bb_N_0", "bb_Z_plus", "bb_N_plus")
+_NEARBY = 25  # words
+
+
+class Text(NamedTuple):
+    statements: list[Statement]
+    facts: list[Fact]
+    letters: Letters
+    words: Words
+
+
+def statements(document: Document) -> Text:
+    """Raises `InputError` on a hint that cannot be read."""
+    reader = _Reader(document)
+    return Text(list(reader.read()), reader.facts, reader.letters, reader.words)
+
+
+def _in_base(term: Term, base: Term) -> Term:
+    def visit(part: Term, level: int, walk: Visit) -> Term | None:
+        if part.op != "logb" or part.args[1] is not _BASE:
+            return None if _BASE.value in part.free else part
+        x = walk(part.args[0], level)
+        return make("log", x) if base.op == "e" else make("logb", x, base)
+
+    return transform(term, visit)
+
+
+def _hypotheses(term: Term) -> list[Term] | None:
+    """A condition in arithmetic terms, or None if it has no such meaning."""
+    if term.op in paper.SIDED or term.op == "integer":
+        return [term]
+    if term.op != "in":
+        return None
+    x, domain = term.args
+    if domain.op in ("between", "from"):
+        bounds = [make("le", domain.args[0], x), *(make("le", x, end) for end in domain.args[1:])]
+        return [make("integer", x), *bounds]
+    if domain.op == "set" and "dots" not in domain.free:
+        return [make("or", *(make("eq", x, value) for value in domain.args))]
+    if domain.op == "var" and domain.value in _NATURALS:
+        return [make("integer", x), make("gt" if "plus" in domain.value else "ge", x, ZERO)]
+    if domain.op == "var" and domain.value in ("bb_R", "bb_R_plus"):
+        return [make("ge", x, ZERO)] if "plus" in domain.value else []
+    return None
+
+
+def _definition(term: Term) -> tuple[str, Term] | None:
+    """The name and the value in `x = ...` or `f(x, y) = ...`."""
+    if term.op != "eq":
+        return None
+    head, value = term.args
+    if head.op not in ("var", "call") or head.value in value.free or head.value == "previous":
+        return None
+    if any(name in ORDERS for name in names(value, "call")):
+        return None
+    parameters = [arg.value for arg in head.args if arg.op == "var"]
+    if len(set(parameters)) < len(head.args):
+        return None
+    if head.args and stem_of(head.value) in STATISTICS | ORDERS:
+        return None
+    for name in reversed(parameters):
+        value = make("lambda", abstract(value, name), value=name)
+    return head.value, value
+
+
+def _differentiated(term: Term, standing: Standing) -> Term:
+    """With `f'(x)` as a derivative, where the text has defined `f`."""
+
+    def visit(part: Term, level: int, walk: Visit) -> Term | None:
+        if part.op != "call" or len(part.args) != 1 or not part.value.endswith("_prime"):
+            return None
+        name = part.value.removesuffix("_prime")
+        inner = walk(make("call", BOUND, value=name), level + 1)
+        if inner.op == "call" and not any(f.term.op == "lambda" for f in standing.about(name)):
+            return None
+        label = part.args[0].value if part.args[0].op == "var" else "t"
+        return make("derivative", walk(part.args[0], level), inner, value=label)
+
+    return transform(term, visit) if any(x.endswith("_prime") for x in term.free) else term
+
+
+def _restricts(chain: tuple[Occurrence, ...], standing: Standing) -> bool:
+    """Whether it bounds an undefined letter by numbers, which only the text can vouch for."""
+    terms = [reading.term for found in chain for reading in found.readings]
+    if not terms or any(term.op not in ("lt", "le", "gt", "ge", "in") for term in terms):
+        return False
+    sides = {side for term in terms for side in term.args[: 1 if term.op == "in" else 2]}
+    lettered = [side for side in sides if side.free]
+    if len(lettered) != 1 or lettered[0].op != "var" or lettered[0].value == "previous":
+        return False
+    return not any(fact.symbol for fact in standing.about(lettered[0].value))
+
+
+class _Reader:
+    def __init__(self, document: Document) -> None:
+        self.document, self.words, self.scopes = document, Words(document), Scopes(document)
+        self.hints = hints = read_hints(document)
+        notation = Notation(hints.variables, hints.functions, log_base=_BASE)
+        self.occurrences = occurrences(document, lambda _: notation)
+        self.letters = Letters(set(hints.functions), declared=set(hints.variables))
+        self.subjects: dict[int, list[Term]] = {}  # the letters that each formula introduces
+        for found in self.occurrences:
+            self.letters.learn(found)
+            self.subjects.setdefault(found.number, []).extend(self.introduced(found))
+        self.letters.variables.discard(_BASE.value)
+        self.described = {
+            number: prose.description(self.words, number, lambda n: bool(self.subjects.get(n)))
+            for number, subjects in self.subjects.items()
+            if subjects
+        }
+        for number, described in self.described.items():
+            names = {subject.value for subject in self.subjects[number]}
+            self.letters.functions |= names if described[-1:] == ["function"] else set()
+            self.letters.not_scalars |= names if prose.NOT_SCALARS & {*described} else set()
+        stated = set(prose.log_bases(self.words, lambda n: document.formulas[n].text))
+        self.log_base = stated.pop() if len(stated) == 1 else None
+        self.facts: list[Fact] = []
+        self.standing: dict[Scope, Standing] = {}
+        self.doubts: dict[Scope, str] = {}
+        self.next_hint = 0
+        self.stops = [place for place, word in enumerate(self.words.words) if word == STOP]
+
+    @staticmethod
+    def introduced(found: Occurrence) -> list[Term]:
+        """The letter that words such as "integer" may describe: `n`, `n >= 1` or `0 < n`."""
+        if len(found.readings) != 1:
+            return []
+        term = found.readings[0].term
+        if term.op == "eq" and term.args[1].free:
+            return []
+        sides = term.args[:2] if term.sort == "f" else (term,)
+        lone = [side for side in sides if side.op == "var" and side.value != "dots"]
+        return lone[:1] if len(lone) == 1 or term.op in ("in", "ge", "gt") else []
+
+    def in_force(self, scope: Scope) -> Standing:
+        if scope not in self.standing:
+            self.standing[scope] = self.in_force(scope.outer).copy() if scope.outer else Standing()
+            title = {word for word, _ in tokens(scope.title)}
+            inherited = self.doubts[scope.outer] if scope.outer else ""
+            self.doubts[scope] = inherited or (DENIED if title & prose.FALSE_TITLES else "")
+        return self.standing[scope]
+
+    def read(self) -> Iterator[Statement]:
+        def place(found: Occurrence) -> tuple[range, Scope]:
+            sentence = self.words.sentence(self.words.places[found.number])
+            return sentence, self.scopes.at(found.formula.start)
+
+        for (sentence, scope), members in groupby(self.occurrences, place):
+            yield from self.sentence(list(members), sentence, scope)
+
+    def terms(self, found: Occurrence) -> tuple[Term, ...]:
+        bases = [self.log_base] if self.log_base else _ANY_BASE
+        terms = self.letters.fitting(reading.term for reading in found.readings)
+        return tuple(dict.fromkeys(_in_base(term, base) for base in bases for term in terms))
+
+    def take_hints(self, last: int, scope: Scope, number: int) -> None:
+        for formula in range(self.next_hint, last + 1):
+            self.log_base = self.hints.log_bases.get(formula, self.log_base)
+            if formula in self.hints.skipped_sections:
+                self.doubts[scope] = HINTED
+            for at, term in self.hints.assumed.get(formula, ()):
+                term = _in_base(term, self.log_base or _ANY_BASE[0])
+                symbol, value = _definition(term) or (None, term)
+                role = Role.DEFINITION if symbol else Role.HYPOTHESIS
+                fact = Fact(role, value, at, scope.path, number, symbol, cue="hint")
+                self.facts.append(fact)
+                self.standing[scope].add(fact)
+        self.next_hint = last + 1
+
+    def sentence(self, members: list[Occurrence], span: range, scope: Scope) -> Iterator[Statement]:
+        standing, number = self.in_force(scope), bisect_left(self.stops, span.start)
+        self.take_hints(members[-1].number, scope, number)
+        said = frozenset(self.words.words[span.start : span.stop])
+        chains = chains_in([m for m in members if m.link is None or m.link.relation])
+        cues = conditions_in(chains, self.words)
+        chain_of = {found: chain for chain in map(tuple, chains) for found in chain}
+        terms: dict[Occurrence, tuple[Term, ...]] = {}
+        defining = standing.copy()
+        stated = self.scopes.in_statement(members[0].formula.start)
+        template = Fact(Role.HYPOTHESIS, ZERO, None, scope.path, number)
+        roles: dict[Occurrence, Role] = {}
+        given: dict[Occurrence, list[Fact]] = {}
+        unread = False
+        for found in members:
+            cue, chain = cues.get(found, ""), chain_of.get(found, (found,))
+            terms[found] = tuple(_differentiated(term, defining) for term in self.terms(found))
+            if not cue and _restricts(chain, defining):
+                cue = cues[found] = next(iter(sorted(said & LASTING)), "since")
+            lasting = stated or cue in LASTING or not (cue or said & {"if", "when", "for"})
+            own = replace(template, location=found.location, cue=cue, lasting=lasting)
+            roles[found], given[found] = self.role(found, terms[found], chain, own)
+            for fact in given[found]:
+                defining.add(fact)
+            described = self.described.get(found.number, [])
+            for letter in self.introduced(found):
+                in_words = replace(own, words=" ".join(described))
+                given[found] += [replace(in_words, term=t) for t in prose.ranges(described, letter)]
+            unread |= bool(cue) and roles[found] in (Role.OTHER, Role.UNREAD)
+            unread |= not prose.RESTRICTING.isdisjoint(described)
+        local = standing.copy()
+        # A condition holds throughout its sentence, unless a nearer one takes its place.
+        for found in reversed(members):
+            for fact in given[found]:
+                if fact.cue or not fact.symbol:
+                    local.add(fact)
+        for found in members:
+            role, facts = roles[found], given[found]
+            gives = facts[0] if facts and facts[0].occurrence else None
+            letters = {name for term in terms[found] for name in term.free}
+            bearing = () if role is Role.EXPRESSION else local.bearing_on(letters, without=facts)
+            yield Statement(
+                found, terms[found], role, scope.path, bearing, gives, self.log_base,
+                chain_of.get(found, (found,)), number, said, cues.get(found, ""),
+                self.doubt(found, scope, span, said), unread,
+            )  # fmt: skip
+            for fact in facts:
+                self.facts.append(fact)
+                local.add(fact)
+                if fact.lasting:
+                    standing.add(fact)
+
+    def role(
+        self, found: Occurrence, terms: tuple[Term, ...], chain: tuple[Occurrence, ...], own: Fact
+    ) -> tuple[Role, list[Fact]]:
+        if not terms:
+            return Role.UNREAD, []
+        term, own = terms[0], replace(own, occurrence=found)
+        if term.sort != "f":
+            return Role.EXPRESSION, []
+        if found.role in (paper.Role.EQUIVALENT, paper.Role.ALTERNATIVE):
+            return Role.CONDITION, []
+        try:
+            definition = _definition(term) if found is chain[0] else None
+        except Rejected:
+            definition = None
+        if definition:
+            role = Role.DEFINITION if definition[1].free or term.args[0].args else Role.VALUE
+            lasting = own.lasting or (role is Role.DEFINITION and own.cue in ("where", "with"))
+            return role, [
+                replace(own, role=role, term=definition[1], symbol=definition[0], lasting=lasting)
+            ]
+        # In "where z = 3/2 = 1.5", only the first link is a condition.
+        first = chain[0].readings[0].term if chain[0].readings else term
+        calculates = found is not chain[0] and term.op in ("eq", "approx") and first.op == "eq"
+        # And "where log y <= y was used" restricts no letter.
+        recalls = own.cue == "where" and term.op in paper.SIDED and term.args[0].op != "var"
+        recalls = recalls and term.args[0].free == term.args[1].free
+        if own.cue and term.free and not calculates and not recalls:
+            hypotheses = _hypotheses(term)
+            if hypotheses is None:
+                return Role.OTHER, []
+            return Role.HYPOTHESIS, [replace(own, term=part) for part in hypotheses]
+        is_claim = term.op in paper.SIDED or term.value == "approximately"
+        return Role.CLAIM if is_claim else Role.OTHER, []
+
+    def doubt(self, found: Occurrence, scope: Scope, span: range, said: frozenset[str]) -> str:
+        lines, at = self.hints.skipped.get(found.number, ()), found.location
+        if None in lines or at.line in lines or at.file in self.hints.skipped_files:
+            return HINTED
+        words, position = self.words, self.words.places[found.number]
+        before, after = max(position - _NEARBY, 0), position + _NEARBY
+        close = words.words[max(before, span.start) : min(after, span.stop)]
+        stop = words.offsets[span.stop] if span.stop < len(words.offsets) else 0
+        is_denied = (
+            not prose.DENYING.isdisjoint(close)
+            or not prose.CONTRADICTING.isdisjoint(said)
+            or not prose.CONTRADICTING.isdisjoint(words.words[before:after])
+            or self.document.text[stop : stop + 1] == "?"
+        )
+        return self.doubts[scope] or (DENIED if is_denied else "")

@@ -1,0 +1,79 @@
+"""What each letter of a document stands for, judged by all its uses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ..documents.occurrences import Occurrence
+from ..kernel.terms import Term, subterms
+from ..notation.formulas.names import stem_of
+
+# These are taken for functions on the least evidence.
+_USUALLY_FUNCTIONS = frozenset("f g h F G H T phi psi Phi Psi ell zeta".split())  # noqa: SIM905
+_OF_MATRICES = ("transpose", "dagger", "det", "tr", "Tr", "trace", "rank", "diag", "inner_product")
+_CONSTANTS = {"e": 2, "pi": 3}  # their whole parts
+_AS_A_LETTER = re.compile(r"\\(?:hat|bar|tilde)\W*\\pi\b|\\pi_|1\s*-\s*\\pi\b")
+
+
+@dataclass
+class Letters:
+    functions: set[str] = field(default_factory=set)  # called somewhere, in every reading
+    variables: set[str] = field(default_factory=set)  # standing alone somewhere, likewise
+    sequences: set[str] = field(default_factory=set)  # with a running index somewhere
+    not_scalars: set[str] = field(default_factory=set)  # matrices, sets, complex numbers, ...
+    declared: set[str] = field(default_factory=set)  # as variables, by a hint
+
+    def learn(self, found: Occurrence) -> None:
+        terms = [reading.term for reading in found.readings]
+        if not terms:
+            return
+        self.functions |= set.intersection(*(names(term, "call") for term in terms))
+        self.variables |= set.intersection(*(names(term, "var") for term in terms))
+        for part in subterms(terms[0]):
+            if part.op == "at" and part.args[0].op == "var":
+                self.sequences.add(part.args[0].value)
+            elif part.op == "call" and part.value in _OF_MATRICES:
+                self.not_scalars |= {name for arg in part.args for name in _factors(arg)}
+            elif part.op == "in" and (part.args[1].op == "pow" or part.args[1].value == "bb_C"):
+                self.not_scalars |= _factors(part.args[0])
+            elif part.op in ("eq", "in") and _is_a_letter(*part.args):
+                self.variables.add(part.args[0].op)
+        if "\\pi" in found.formula.text and _AS_A_LETTER.search(found.formula.text):
+            self.variables.add("pi")
+
+    def is_function(self, name: str) -> bool:
+        if name in self.declared:
+            return False
+        usually = stem_of(name) in _USUALLY_FUNCTIONS and name not in self.variables
+        return name in self.functions or usually
+
+    def fitting(self, terms: Iterable[Term]) -> list[Term]:
+        """Without the readings that call a letter which is nowhere a function."""
+        terms = list(terms)
+        calls = [names(term, "call") for term in terms]
+        doubtful = set().union(*calls) - set.intersection(*calls) if calls else set()
+        unlikely = {name for name in doubtful if not self.is_function(name)}
+        fit = [term for term, own in zip(terms, calls, strict=True) if unlikely.isdisjoint(own)]
+        return fit or terms
+
+
+def names(term: Term, op: str) -> set[str]:
+    return {part.value for part in subterms(term) if part.op == op}
+
+
+def _factors(term: Term) -> set[str]:
+    """The letters of a matrix expression that cannot all be scalars."""
+    if term.op in ("add", "sub", "neg"):
+        return {name for arg in term.args for name in _factors(arg)}
+    return {term.value} if term.op == "var" else set()
+
+
+def _is_a_letter(constant: Term, other: Term) -> bool:
+    """Whether `pi = ...` or `e = ...` gives the letter another meaning than the constant."""
+    if constant.op not in _CONSTANTS:
+        return False
+    if other.op == "num":
+        return bool(other.value.floor() != _CONSTANTS[constant.op] or other.value.q == 1)
+    return not any(part.op in ("sum", "limit", "integral") for part in subterms(other))

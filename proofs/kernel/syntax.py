@@ -47,7 +47,7 @@ class Reader:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self.lines = source.encode().splitlines()
+        self.lines = source.encode(errors="replace").splitlines()
         self.binders: list[str] = []
 
     def read_text(self, sort: str = "f") -> Term:

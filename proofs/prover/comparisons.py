@@ -127,6 +127,8 @@ def _inequality(ctx: Context, formula: Term) -> Node | None:
     plain = _without_opaque_facts(ctx) if is_arithmetic(formula) else ctx
     if plain is not ctx and not escapes(plain, goal.polynomial) and plausible(plain, *goal):
         return plain.show(formula)
+    if search.asking is Asking.GLANCED and not is_arithmetic(formula):
+        return first_success(ctx, goal, SCHEDULE.closing)
     hopeful = not escapes(ctx, goal.polynomial)
     if (
         hopeful
@@ -134,14 +136,14 @@ def _inequality(ctx: Context, formula: Term) -> Node | None:
         and (proof := first_success(ctx, goal, SCHEDULE.opaque))
     ):
         return proof
-    if search.asking is Asking.GUESSED and ctx.shallow and _is_linear_in_opaque(goal.polynomial):
+    if search.asking >= Asking.GUESSED and ctx.shallow and _is_linear_in_opaque(goal.polynomial):
         return first_success(ctx, goal, SCHEDULE.closing) if hopeful else None
     hopeful = hopeful and plausible(ctx, *goal)
     proof = first_success(ctx, goal, SCHEDULE.closing) if hopeful else None
     if proof is not None:
         return proof
     hidden = not is_arithmetic(formula) and not search.asking
-    by_cases = search.asking is not Asking.GUESSED and (
+    by_cases = search.asking < Asking.GUESSED and (
         open_clauses(ctx, formula) or _branches_on_opaque(goal)
     )
     if not (hopeful or hidden or by_cases):
@@ -185,7 +187,7 @@ def _by_arguments(ctx: Context, goal: Term) -> Node | None:
     if any(ctx.simplify(side)[0] is not side for side in goal.args):
         return None
     pairs = [eq(a, b) for a, b in zip(left.args, right.args, strict=True) if a is not b]
-    equations = [ctx.ask(pair, cases=ctx.search.asking is not Asking.GUESSED) for pair in pairs]
+    equations = [ctx.ask(pair, cases=ctx.search.asking < Asking.GUESSED) for pair in pairs]
     return build.congruence(left, right, *equations) if all(equations) else None
 
 
@@ -198,7 +200,7 @@ def _equation(ctx: Context, goal: Term) -> Node | None:
     opposite = ctx.recall(eq(ZERO, negated(polynomial)))
     if opposite is not None:
         return ctx.restate(goal, opposite, MINUS_ONE)
-    guessed = ctx.search.asking is Asking.GUESSED
+    guessed = ctx.search.asking >= Asking.GUESSED
     if guessed and (escapes(ctx, polynomial) or escapes(ctx, negated(polynomial))):
         return None
     if (
@@ -249,7 +251,7 @@ def _disequality(ctx: Context, goal: Term) -> Node | None:
 
 
 def _absurd(ctx: Context, goal: Term) -> Node:
-    if ctx.search.asking is Asking.GUESSED:
+    if ctx.search.asking >= Asking.GUESSED:
         raise Stuck
     if ctx.search.depth <= 0 or any(x.is_zero() for x in values(ctx, goal.args[0].args[1])):
         ctx.search.cut_off |= ctx.search.depth <= 0

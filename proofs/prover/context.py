@@ -13,8 +13,8 @@ from ..kernel.errors import Rejected
 from ..kernel.terms import FALSE, ONE, ZERO, Term, eq, lt, not_, substitute, var
 from . import build
 from .algebra import cached, divisors, negated, normal, parts, put
-from .numeric import is_plain
 from .build import Node, Stuck
+from .numeric import is_plain
 
 T = TypeVar("T")
 SIDE_DEPTH = 3
@@ -46,6 +46,7 @@ class Asking(IntEnum):
     NO = 0
     NEEDED = 1  # a condition that is expected to hold
     GUESSED = 2  # most of these fail, and must fail fast
+    GLANCED = 3  # only what the facts at hand say outright
 
 
 class Engine(NamedTuple):
@@ -290,7 +291,7 @@ class Context:
             search.doubts += 1
             return None
         outer, circular = (search.cut_off, search.asking), formula in self.active
-        search.asking = Asking.NEEDED if cases else Asking.GUESSED
+        search.asking = Asking.NEEDED if cases else max(Asking.GUESSED, search.asking)
         try:
             if depth > 1:
                 with suppress(Stuck), search.allowing(1, SIDE_WORK * (4 if cases else 1)):
@@ -305,13 +306,26 @@ class Context:
         finally:
             search.cut_off, search.asking = outer
 
+    @contextmanager
+    def glancing(self, term: Term) -> Iterator[None]:
+        """For side questions about a term that a split into cases would settle anyway."""
+        search, outer = self.search, self.search.asking
+        if not search.thorough and not is_plain(term):
+            search.asking = Asking.GLANCED
+        try:
+            yield
+        finally:
+            search.asking = outer
+
     def _guess(self, formula: Term, depth: int) -> object:
         """A failed guess about opaque terms is repeated only after news that may bear on it."""
         if is_plain(formula):
             return None
         about = formula.free
-        news = [a for a in self.assumed if _local_names(a) <= about and not about.isdisjoint(a.free)]
-        return formula, depth, self.shallow, frozenset(news)
+        news = [
+            a for a in self.assumed if _local_names(a) <= about and not about.isdisjoint(a.free)
+        ]
+        return formula, depth, self.shallow, self.search.asking is Asking.GLANCED, frozenset(news)
 
     def need(self, formula: Term) -> Node:
         """A side condition: tried as a side question, then at the present depth."""

@@ -9,7 +9,7 @@ from flint import ctx as arithmetic
 
 from ..kernel.errors import Rejected
 from ..kernel.meaning import core
-from ..kernel.terms import FALSE, Term, make, substitute, subterms
+from ..kernel.terms import FALSE, TRUE, Term, make, substitute, subterms
 from .algebra import operators
 from .build import Stuck
 from .context import Context
@@ -68,6 +68,7 @@ def _hunts_by_case(plain: Hunt, names: list[str], effort: int) -> Iterator[Hunt]
 
 def _candidates(plain: Hunt, names: list[str], effort: int) -> Iterator[Assignment]:
     if effort == 0:
+        yield from plain.first_fit() if plain.goal is TRUE else ()
         yield from plain.look(40)
         return
     plain.reach, plain.random = min(MAX_REACH, 4_000 * effort**2), Random(effort)

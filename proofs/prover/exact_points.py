@@ -7,7 +7,7 @@ from flint import fmpq
 
 from ..kernel.errors import Rejected
 from ..kernel.evaluation import Evaluator
-from ..kernel.terms import Term, num, substitute, var
+from ..kernel.terms import ZERO, Term, num, substitute, var
 from .algebra import normal, operators, size
 from .context import Context
 from .landmarks import recognised, simple_values
@@ -78,6 +78,8 @@ class Target:
             yield self.closed(assignment)
 
     def simplify_value(self, assignment: Assignment, x: Term) -> None:
+        if assignment[x] is ZERO:
+            return
         points = Points(1)
         for y, value in assignment.items():
             points.columns[y] = points.values(value)

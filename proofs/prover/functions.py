@@ -204,7 +204,9 @@ def constant_part(term: Term) -> fmpq:
 @rewrites("max")
 def _maximum(ctx: Context, atom: Term) -> Node | None:
     a, b = atom.args
-    sign = sign_of(ctx, ctx.simplify(a - b)[0], strict=False)
+    gap = ctx.simplify(a - b)[0]
+    with ctx.glancing(gap):
+        sign = sign_of(ctx, gap, strict=False)
     if sign is not None:
         return ctx.apply("max_left" if sign[0] > 0 else "max_right", a=a, b=b)
     return ctx.apply("max_swap", a=a, b=b) if rank(b) < rank(a) else None

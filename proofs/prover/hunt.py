@@ -5,10 +5,12 @@ import math
 from collections.abc import Iterable, Iterator
 from random import Random
 
-from ..kernel.terms import ONE, TWO, Term, make, num
+from flint import fmpq
+
+from ..kernel.terms import ONE, TWO, ZERO, Term, make, num
 from .context import Context
 from .exact_points import Assignment, Target
-from .landmarks import real_landmarks, recognised, whole_landmarks
+from .landmarks import real_landmarks, recognised, simple_values, whole_landmarks
 from .margins import BLURRED, OUTSIDE, TIE, doubt, margins
 from .numeric import Column, Points
 from .region import Limits, Placement, outside
@@ -17,6 +19,12 @@ CLIMBERS = (0, 0.04, 0.12, 0.25, 0.4, 0.6)  # where among the ranked samples the
 BROOD = 8
 PEAKS = 6
 Place = list[float]  # a coordinate for each unknown of a region
+
+
+def _plain_values(limits: Limits, whole: bool) -> Iterator[Term]:
+    yield from (ONE, *[num(fmpq(1, 2))] * (not whole), TWO, ZERO)
+    ends = [limit[0] for limit in limits if limit]
+    yield from map(num, simple_values(sum(ends) / len(ends), whole))
 
 
 class Hunt(Target):
@@ -49,6 +57,21 @@ class Hunt(Target):
         points, good = self.region.place(drawn, self.random)
         places = list(map(list, zip(*drawn.values(), strict=True)))
         return places, points, self.judged(points, good)
+
+    def first_fit(self) -> Iterator[Assignment]:
+        """For each unknown in turn, the simplest value that its bounds admit."""
+        points, assignment = Points(1), {}
+        for placement in self.region.placements:
+            (limits,) = self.region.limits(placement, points)
+            for option in placement.solutions or _plain_values(limits, placement.integer):
+                value = points.values(option)[0]
+                if value.is_finite() and not outside(value, limits):
+                    points.columns[placement.unknown] = [value]
+                    assignment[placement.unknown] = option
+                    break
+            else:
+                return
+        yield self.closed(assignment)
 
     def look(self, count: int, spread: float = 1.0) -> Iterator[Assignment]:
         yield from self.hits(*self.sample(count, spread)[1:])

@@ -12,9 +12,9 @@ from ..kernel.terms import ONE, Term, fill, substitute, subterms, var
 from . import build
 from .algebra import atoms, cached, local_parts, operators, parts
 from .build import Node, Stuck
-from .context import Context
+from .context import Asking, Context
 from .looking import connected
-from .numeric import ELEMENTARY, unknowns
+from .numeric import ELEMENTARY, is_plain, unknowns
 from .simplifier import rewrites
 
 MAX_INSTANCES = 16
@@ -222,7 +222,7 @@ def enrich(ctx: Context, term: Term) -> None:
         len(ctx.statements),
         not ctx.search.asking,
     )
-    if key in ctx.seen:
+    if key in ctx.seen or (ctx.search.asking is Asking.GLANCED and not is_plain(term)):
         return
     describe(ctx, term)
     opaque = [atom for atom in unknowns(term) if atom.op != "var" and not ctx.search.asking]

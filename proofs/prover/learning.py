@@ -24,7 +24,7 @@ from .divisibility import refute_fraction
 from .instances import describe
 from .looking import is_whole
 from .numeric import unknowns
-from .signs import sign_of, signed, strip, to_stripped
+from .signs import is_arithmetic, sign_of, signed, strip, to_stripped
 from .simplifier import COSTLY, simplify_arguments
 
 
@@ -266,6 +266,8 @@ def _in_logarithms(ctx: Context, fact: Fact) -> None:
     if len(terms) != 2 or not powers or not terms[0][1] < 0 < terms[1][1] or ctx.search.plain:
         return
     small, large = (monomial_term(monomial, abs(coefficient)) for monomial, coefficient in terms)
+    if not all(is_arithmetic(atom) or ctx.recall(lt(ZERO, atom)) for atom, _ in terms[0][0]):
+        return
     if positive := ctx.ask(lt(ZERO, small), 1):
         ordered = ctx.restate(make(fact.relation, small, large), fact.proof)
         name = "log_monotone_strict" if fact.relation == "lt" else "log_monotone"

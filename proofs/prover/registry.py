@@ -37,4 +37,4 @@ def first_success(
 
 
 def last_resort(ctx: Context, goal: Term) -> Node | None:
-    return None if ctx.search.asking is Asking.GUESSED else first_success(ctx, goal, LAST_RESORTS)
+    return None if ctx.search.asking >= Asking.GUESSED else first_success(ctx, goal, LAST_RESORTS)

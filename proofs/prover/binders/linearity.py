@@ -69,6 +69,9 @@ def split(ctx: Context, binder: Term) -> Node | None:
 @describes(*LINEAR)
 def _sign(ctx: Context, binder: Term) -> Iterator[Node]:
     at = opened(ctx, binder)
+    if at.raw.op == "if" and at.raw.args[1:] == (ONE, ZERO):  # whatever its condition comes to
+        bounds = ctx.apply("indicator_range", p=make("lambda", at.raw.args[0]))
+        at.ctx.remember(at.ctx.restate(nonnegative(ONE * at.raw), build.part(bounds, 0)))
     for weight in (ONE, MINUS_ONE):
         if at.ctx.ask(nonnegative(weight * at.raw), 1):
             yield pointwise(ctx, "le", [(weight, binder)], side=True)

@@ -160,7 +160,9 @@ def _of_constant(ctx: Context, atom: Term) -> Node | None:
 def _of_differences(ctx: Context, atom: Term) -> Node | None:
     """`Sum(g(k + 1) - g(k))`, written just so."""
     domain, body = atom.args
-    earlier = body.args[-1] if body.op == "add" and len(body.args) == 2 else body
+    if body.op != "add" or len(body.args) != 2:
+        return None
+    earlier = body.args[-1]
     if domain.op != "between" or earlier.op != "mul" or earlier.args[0] is not MINUS_ONE:
         return None
     (low, high), g = domain.args, make("lambda", earlier.args[-1])

@@ -151,21 +151,25 @@ def from_tangents(ctx: Context, polynomial: Term, atom: Term) -> Iterator[Candid
             for z in (exponent, normal(-exponent)):
                 yield Candidate(exp(z) - ONE - z, partial(_tangent, ctx, "exp_above_tangent", z, z))
         return
-    if len(coefficients(polynomial, atom)) != 2:
+    found = coefficients(polynomial, atom)
+    signs = [s for s in (ONE, -ONE) if len(found) == 2 and plausible(ctx, -(s * found[1]))]
+    if not signs:
         return
     for group in _log_groups(ctx, polynomial, atom):
         whole = normal(monomial_term((other.args[0], int(n.p)) for other, n in group.items()))
         roots = [(sqrt(other.args[0]), int(n.p)) for other, n in group.items()]
         if all(root in atoms(polynomial) for root, _ in roots):
             half = total(num(n / 2) * other for other, n in group.items())
-            for y, sign in ((monomial_term(roots), ONE), (ONE / monomial_term(roots), -ONE)):
+            for sign in signs:
+                y = monomial_term(roots) if sign is ONE else ONE / monomial_term(roots)
                 prove = partial(_tangent, ctx, "log_below_tangent", normal(y), y - ONE)
                 yield Candidate(y - ONE - sign * half, prove)
         scales = (ONE, _tightest_value(ctx, polynomial, whole), TWO if len(group) == 2 else None)
         for scale in dict.fromkeys(filter(None, scales)):
             if scale.value > 0:
                 logarithm = normal(sum((num(n) * o for o, n in group.items()), -log(scale)))
-                for y, sign in ((whole / scale, ONE), (scale / whole, -ONE)):
+                for sign in signs:
+                    y = whole / scale if sign is ONE else scale / whole
                     prove = partial(_tangent, ctx, "log_below_tangent", normal(y), y - ONE)
                     yield Candidate(y - ONE - sign * logarithm, prove)
 
@@ -255,6 +259,7 @@ def by_one_argument(ctx: Context, goal: Goal) -> Node | None:
 
 SOURCES = (from_facts, from_quadratics, from_siblings, from_tangents, from_range)
 SPENT_FACT = 8  # the weight of a coupling fact that a bound has used up, and of its new root
+PLAIN_WEIGHT = 1  # of a polynomial in one free variable
 Option = tuple[tuple[int, int], Term, Candidate, Term]
 
 
@@ -266,8 +271,10 @@ def weight_of(ctx: Context, term: Term) -> tuple[int, int]:
     return 2 * len(functions) + len(reached) + 5 * couplings, size(term)
 
 
-def _options(ctx: Context, polynomial: Term, among: Sequence[Term] = ()) -> list[Option]:
-    """Bounds on the given atoms, or on any. Easiest remainder first."""
+def _options(
+    ctx: Context, polynomial: Term, among: Sequence[Term] = (), hasty: bool = False
+) -> list[Option]:
+    """Bounds on some atoms or on any, easiest remainder first. `hasty` stops at a plain one."""
     key = ("bounds", polynomial, len(ctx.facts), *among)
     if key not in ctx.memo:
         found: dict[Term, Option] = {}
@@ -281,6 +288,8 @@ def _options(ctx: Context, polynomial: Term, among: Sequence[Term] = ()) -> list
                         if source is from_quadratics and not mentions(rest, atom):
                             weight = (weight[0] - SPENT_FACT, weight[1])
                         found.setdefault(rest, (weight, atom, candidate, rest))
+                        if hasty and weight[0] <= PLAIN_WEIGHT:
+                            return [found[rest]]
         ctx.memo[key] = sorted(found.values(), key=lambda option: option[0])
     options: list[Option] = ctx.memo[key]
     return options
@@ -303,6 +312,11 @@ def _shrinking(ctx: Context, goal: Goal) -> list[Option]:
 
 
 def by_shrinking_bounds(ctx: Context, goal: Goal) -> Node | None:
+    first = _options(ctx, goal.polynomial, hasty=True)[:1]
+    if first and first[0][0][0] <= PLAIN_WEIGHT < weight_of(ctx, goal.polynomial)[0]:
+        with progressing(ctx):
+            if proof := _first_of(ctx, goal, first):
+                return proof
     options = _shrinking(ctx, goal)
     with progressing(ctx):
         proof = _first_of(ctx, goal, options[:1])

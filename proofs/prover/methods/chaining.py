@@ -41,7 +41,7 @@ def _linked(ctx: Context, seeds: list[Term]) -> list[Fact]:
 def _chained(ctx: Context, claim: Term, polynomial: Term, seeds: list[Term]) -> Node | None:
     facts = _linked(ctx, seeds)
     key = (claim, *[(fact.polynomial, fact.relation) for fact in facts])
-    tried = ctx.search.failed_guesses if ctx.search.asking is Asking.GUESSED else ctx.seen
+    tried = ctx.search.failed_guesses if ctx.search.asking >= Asking.GUESSED else ctx.seen
     if sum(len(atoms(fact.polynomial)) > 1 for fact in facts) < 2 or key in tried:
         return None
     columns = Columns(ctx)

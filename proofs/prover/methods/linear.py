@@ -1,27 +1,29 @@
 """Linear programming over facts, times monomials of known sign.
 
-Floats find which products to use; their weights are then solved for exactly.
+In a large program floats find which products to use; their weights are then solved for exactly.
 """
 
-from typing import NamedTuple, TypeVar
+from itertools import accumulate
+from typing import NamedTuple
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
 from ...clock import remaining
-from ...kernel.native import screened
 from ...kernel.terms import FALSE, ONE, ZERO, Term, num
 from ..algebra import Monomial, atoms, monomials, normal, product, rank
 from ..build import Node
 from ..comparisons import Goal
 from ..context import Context, Fact, Part
 from ..looking import connected, may_be_empty, relevant
-from ..numeric import simplest_between, unknowns
+from ..numeric import unknowns
 from ..ranges import bound, extent, with_sign
 from ..signs import is_arithmetic, is_strict, nonnegative
+from .simplex import Vector, combination, usable
 
 MAX_COLUMNS = 400
+MAX_EXACT_COLUMNS = 70
 ROUNDS = 3
-Row = TypeVar("Row")
+_STRICT = "strict"
 
 
 class Column(NamedTuple):
@@ -137,36 +139,18 @@ def _generate(
     return list(columns.found.values())
 
 
-def _float_weights(
-    columns: list[Column], target: dict[Monomial, fmpq], strict: bool
-) -> list[float] | None:
+def _float_weights(columns: list[Vector], target: Vector, costs: list[int]) -> list[float]:
     import highspy
 
-    rows = {
-        m: i
-        for i, m in enumerate(dict.fromkeys([*target, *[m for c in columns for m in c.entries]]))
-    }
-    if not all(any(m in column.entries for column in columns) for m in target):
-        return None
-    program, infinity = highspy.HighsLp(), highspy.kHighsInf
-    program.num_col_, program.num_row_ = len(columns), len(rows) + 1
-    program.col_cost_ = [
-        -float(c.strict) if strict else float(not c.free) * len(c.part[1]) for c in columns
-    ]
-    program.col_lower_ = [-infinity if column.free else 0.0 for column in columns]
-    program.col_upper_ = [infinity] * len(columns)
-    wanted = [float(target.get(monomial, 0)) for monomial in rows]
-    program.row_lower_, program.row_upper_ = [*wanted, 0.0], [*wanted, 1e6 if strict else infinity]
-    starts, indices, values = [0], [], []
-    for column in columns:
-        indices += [*[rows[m] for m in column.entries], *[len(rows)] * column.strict]
-        values += [*map(float, column.entries.values()), *[1.0] * column.strict]
-        starts.append(len(indices))
-    program.a_matrix_.start_, program.a_matrix_.index_, program.a_matrix_.value_ = (
-        starts,
-        indices,
-        values,
-    )
+    rows = {row: i for i, row in enumerate(dict.fromkeys(m for c in columns for m in c))}
+    program = highspy.HighsLp()
+    program.num_col_, program.num_row_, program.col_cost_ = len(columns), len(rows), costs
+    program.col_lower_ = [0.0] * len(columns)
+    program.col_upper_ = [highspy.kHighsInf] * len(columns)
+    program.row_lower_ = program.row_upper_ = [float(target.get(row, 0)) for row in rows]
+    program.a_matrix_.start_ = list(accumulate(map(len, columns), initial=0))
+    program.a_matrix_.index_ = [rows[row] for column in columns for row in column]
+    program.a_matrix_.value_ = [float(entry) for column in columns for entry in column.values()]
     solver = highspy.Highs()  # type: ignore[no-untyped-call]
     solver.setOptionValue("output_flag", False)
     solver.setOptionValue("threads", 1)
@@ -174,47 +158,45 @@ def _float_weights(
     solver.setOptionValue("time_limit", remaining())
     solver.passModel(program)
     solver.run()
-    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+    solved = solver.getModelStatus() == highspy.HighsModelStatus.kOptimal
+    return list(solver.getSolution().col_value) if solved else []
+
+
+def _weights(vectors: list[Vector], target: Vector, costs: list[int]) -> dict[int, fmpq] | None:
+    kept = usable(vectors, target)
+    if kept is None:
         return None
-    return list(solver.getSolution().col_value)
-
-
-def exact_weights(
-    columns: list[dict[Row, fmpq]], target: dict[Row, fmpq], guesses: list[float]
-) -> list[fmpq] | None:
-    """A solution near the guesses: those that the equations leave free are rounded."""
-    rows = list(dict.fromkeys([*target, *[m for column in columns for m in column]]))
-    entries = [column.get(m, 0) for m in rows for column in (*columns, target)]
-    bits = max((c.height_bits() for part in (*columns, target) for c in part.values()), default=0)
-    quick = min(len(rows), len(columns)) * bits < 10_000
-    matrix, independent = screened(fmpq_mat(len(rows), len(columns) + 1, entries).rref, quick)
-    exact = [fmpq(*guess.as_integer_ratio()) for guess in guesses]
-    weights = [simplest_between(x - abs(x) / 10**9, x + abs(x) / 10**9) for x in exact]
-    for row in matrix.tolist()[:independent]:
-        pivot = next(index for index, entry in enumerate(row) if entry)
-        if pivot == len(columns):
+    if len(kept) > MAX_EXACT_COLUMNS:
+        if any(entry.height_bits() > 900 for i in kept for entry in vectors[i].values()):
             return None
-        others = zip(row[pivot + 1 : -1], weights[pivot + 1 :], strict=True)
-        weights[pivot] = row[-1] - sum((entry * weight for entry, weight in others), fmpq(0))
-    return weights
+        guesses = _float_weights([vectors[i] for i in kept], target, [costs[i] for i in kept])
+        kept = [index for index, guess in zip(kept, guesses, strict=False) if guess > 1e-11]
+    kept.sort(key=costs.__getitem__)
+    found = combination([vectors[index] for index in kept], target)
+    return found and {kept[place]: weight for place, weight in found.items()}
 
 
 def solve(ctx: Context, claim: Term, polynomial: Term, columns: list[Column]) -> Node | None:
     ctx.search.tick(5 + len(columns) // 10)
-    strict, target = claim.op != "le", monomials(polynomial)
-    if any(c.height_bits() > 900 for column in columns for c in column.entries.values()):
+    signed = [(c, sign) for c in columns for sign in ((1, -1) if c.free else (1,))]
+    vectors: list[Vector] = [
+        {m: entry * sign for m, entry in c.entries.items()} for c, sign in signed
+    ]
+    target: Vector = {**monomials(polynomial)}
+    costs = [len(column.part[1]) * (not column.free) for column, _ in signed]
+    if claim.op != "le":  # some multiple of the goal has strict parts of weight 1 or more
+        pairs = zip(vectors, signed, strict=True)
+        vectors = [{**v, _STRICT: fmpq(1)} if c.strict else v for v, (c, _) in pairs]
+        vectors += [{_STRICT: fmpq(-1)}, {m: -entry for m, entry in target.items()}]
+        target, costs = {**target, _STRICT: fmpq(1)}, [*costs, 0, 0]
+    weights = _weights(vectors, target, costs)
+    if not weights:
         return None
-    guesses = _float_weights(columns, target, strict)
-    used = [(c, g) for c, g in zip(columns, guesses or (), strict=False) if abs(g) > 1e-11]
-    weights = (
-        exact_weights([c.entries for c, _ in used], target, [g for _, g in used]) if used else None
-    )
-    chosen = [(c, w) for (c, _), w in zip(used, weights or (), strict=False) if w]
-    if not chosen or any(w < 0 and not c.free for c, w in chosen):
-        return None
-    if strict and not any(column.strict for column, _ in chosen):
-        return None
-    parts = [(num(w) if c.part[0] is ONE else num(w) * c.part[0], *c.part[1:]) for c, w in chosen]
+    multiple, parts = 1 + weights.get(len(signed) + 1, fmpq(0)), []
+    for index, (column, sign) in enumerate(signed):
+        if index in weights:
+            weight, factor = num(weights[index] * sign / multiple), column.part[0]
+            parts.append((weight if factor is ONE else weight * factor, *column.part[1:]))
     return ctx.combine(claim, *parts)
 
 

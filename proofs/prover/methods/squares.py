@@ -11,10 +11,11 @@ from math import comb, prod, sqrt
 from operator import add
 from typing import Any, NamedTuple
 
-from flint import fmpq, fmpq_mpoly
+from flint import fmpq, fmpq_mat, fmpq_mpoly
 
 from ...clock import remaining
 from ...kernel.field import Field
+from ...kernel.native import screened
 from ...kernel.terms import FALSE, MINUS_ONE, ONE, Term, num
 from .. import build
 from ..algebra import atoms, from_polynomial, normal, to_polynomial
@@ -25,7 +26,6 @@ from ..looking import connected, may_be_empty, relevant
 from ..numeric import simplest_between, unknowns
 from ..ranges import bound, extent
 from .coefficients import is_positive
-from .linear import exact_weights
 
 MAX_BASIS = 36
 MAX_UNKNOWNS = 1_200
@@ -33,6 +33,7 @@ MAX_ATOMS = 8
 REDUCTIONS = 4
 LEAST_DEPTH = 4
 Known = tuple[fmpq_mpoly, tuple[Node, ...]]  # the product of some facts
+Exponents = tuple[int, ...]
 
 
 class Block(NamedTuple):
@@ -65,6 +66,26 @@ class Program(NamedTuple):
             for i, j in block.places:
                 matrix[i][j] = matrix[j][i] = next(entries)
             yield matrix
+
+
+def _exact_weights(
+    columns: list[dict[Exponents, fmpq]], target: dict[Exponents, fmpq], guesses: list[float]
+) -> list[fmpq] | None:
+    """A solution near the guesses: those that the equations leave free are rounded."""
+    rows = list(dict.fromkeys([*target, *[m for column in columns for m in column]]))
+    entries = [column.get(m, 0) for m in rows for column in (*columns, target)]
+    bits = max((c.height_bits() for part in (*columns, target) for c in part.values()), default=0)
+    quick = min(len(rows), len(columns)) * bits < 10_000
+    matrix, independent = screened(fmpq_mat(len(rows), len(columns) + 1, entries).rref, quick)
+    exact = [fmpq(*guess.as_integer_ratio()) for guess in guesses]
+    weights = [simplest_between(x - abs(x) / 10**9, x + abs(x) / 10**9) for x in exact]
+    for row in matrix.tolist()[:independent]:
+        pivot = next(index for index, entry in enumerate(row) if entry)
+        if pivot == len(columns):
+            return None
+        others = zip(row[pivot + 1 : -1], weights[pivot + 1 :], strict=True)
+        weights[pivot] = row[-1] - sum((entry * weight for entry, weight in others), fmpq(0))
+    return weights
 
 
 def _solved(program: Program, columns: list[dict[Any, fmpq]]) -> list[float] | None:
@@ -170,7 +191,7 @@ def _certificate(ctx: Context, program: Program, names: tuple[Term, ...]) -> lis
         blocks = [_reduced(block, matrix, least) for block, matrix in matrices]
         for unit in (1, 2**6, 2**14, 2**26):
             rounded = [round(guess * unit) / unit for guess in guesses]
-            weights = exact_weights(columns, program.target.to_dict(), rounded)
+            weights = _exact_weights(columns, program.target.to_dict(), rounded)
             if weights is None:
                 return None
             if parts := _parts(program, weights, names):

@@ -247,7 +247,7 @@ def _on_range(ctx: Context, goal: Goal, cutting: bool) -> Node | None:
     if x is None or ctx.search.plain:
         return None
     others = [t for t in _targets(ctx, x) if _smooth_in(t.goal.polynomial)]
-    if ctx.search.asking is Asking.GUESSED:
+    if ctx.search.asking >= Asking.GUESSED:
         others = []
     linear = not mentions(slope_of(goal.polynomial, x), x)
     if not others and (linear or atoms(goal.polynomial) == (x,)):

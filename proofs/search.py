@@ -46,9 +46,10 @@ class Search:
 
     def run(self, progress: Progress) -> None:
         outline = self.outline
-        sections = [] if self.log.name is None else outline.last_hypotheses()
-        questions = [(last, Question.CONSISTENCY) for last in sections]
+        sections = set() if self.log.name is None else set(outline.last_hypotheses())
+        questions = []
         for item in outline.items:
+            questions += [(item, Question.CONSISTENCY)] * (item in sections)
             questions += [] if item.given else [(item, Question.STATEMENT)]
             questions += [(item, Question.WRITTEN)] if item.written else []
         for item, question in questions:

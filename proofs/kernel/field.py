@@ -75,7 +75,9 @@ class Field:
             return self.product(result, self.inverse(self.value(term.args[1])))
         operation = self.sum if term.op == "add" else self.product
         for arg in term.args[1:]:
-            result = operation(result, self.value(arg))
+            other = self.value(arg)
+            by_atom = term.op == "mul" and other is self.atoms.get(arg)  # then nothing grows
+            result = (result[0] * other[0], result[1]) if by_atom else operation(result, other)
         return result
 
     def inverse(self, a: Quotient) -> Quotient:

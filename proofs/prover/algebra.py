@@ -6,11 +6,12 @@ from zlib import crc32
 
 from flint import fmpq, fmpq_mpoly
 
-from ..kernel.field import Field, atoms_of, is_atom
+from ..kernel.field import Field, Quotient, atoms_of, is_atom
 from ..kernel.native import cofactors, is_quick, screened
 from ..kernel.signature import BINDERS
 from ..kernel.terms import ONE, ZERO, Term, Visit, make, num, subterms, transform
 
+MAX_REMEMBERED = 500
 Monomial = tuple[tuple[Term, int], ...]
 cached = lru_cache(maxsize=1 << 15)
 
@@ -38,7 +39,9 @@ def size(term: Term) -> int:
 @cached
 def atoms(term: Term) -> tuple[Term, ...]:
     """Largest first."""
-    return tuple(sorted(atoms_of([term]), key=rank, reverse=True))
+    if is_atom(term):
+        return (term,)
+    return tuple(sorted({a for arg in term.args for a in atoms(arg)}, key=rank, reverse=True))
 
 
 @cached
@@ -71,14 +74,21 @@ def product(terms: Iterable[Term]) -> Term:
 
 
 def monomial_term(monomial: Iterable[tuple[Term, int]], coefficient: fmpq | int = 1) -> Term:
-    powers = [atom if n == 1 else atom**n for atom, n in monomial if n]
+    powers = [_power(atom, int(n)) for atom, n in monomial if n]
     return product(powers if coefficient == 1 else [num(coefficient), *powers])
+
+
+@cached
+def _power(atom: Term, exponent: int) -> Term:
+    return atom if exponent == 1 else atom**exponent
 
 
 def from_polynomial(polynomial: fmpq_mpoly, variables: tuple[Term, ...]) -> Term:
     return total(
-        monomial_term(zip(variables, map(int, exponents), strict=True), coefficient)
-        for exponents, coefficient in polynomial.terms()
+        [
+            monomial_term(zip(variables, exponents, strict=True), coefficient)
+            for exponents, coefficient in polynomial.terms()
+        ]
     )
 
 
@@ -87,7 +97,29 @@ def _from_quotient(top: fmpq_mpoly, bottom: fmpq_mpoly, variables: tuple[Term, .
         top, bottom = cofactors(top, bottom)
         top, bottom = top / bottom.leading_coefficient(), bottom / bottom.leading_coefficient()
     above = from_polynomial(top, variables)
-    return above if bottom.is_one() else above / from_polynomial(bottom, variables)
+    result = above if bottom.is_one() else above / from_polynomial(bottom, variables)
+    _marks(result).add("normal")
+    return result
+
+
+@cached
+def _marks(term: Term) -> set[str]:
+    """What is known of a term from the way in which it was made."""
+    return set()
+
+
+@lru_cache(maxsize=1 << 7)
+def _field(variables: tuple[Term, ...]) -> Field:
+    """It remembers the monomials that it has worked out."""
+    return Field(list(variables))
+
+
+def _quotient(term: Term) -> Quotient:
+    field = _field(atoms(term))
+    if len(field.values) > MAX_REMEMBERED:
+        field.restart({})
+        field.divisors.clear()
+    return field.value(term)
 
 
 def normal(term: Term, values: Mapping[Term, Term] | None = None) -> Term:
@@ -102,14 +134,14 @@ def normal(term: Term, values: Mapping[Term, Term] | None = None) -> Term:
 
 @cached
 def _normal(term: Term) -> Term:
-    if term.op == "num" or is_atom(term):
+    if term.op == "num" or is_atom(term) or "normal" in _marks(term):
         return term
-    return _from_quotient(*Field(list(atoms(term))).value(term), atoms(term))
+    return _from_quotient(*_quotient(term), atoms(term))
 
 
 def to_polynomial(term: Term) -> fmpq_mpoly:
     """Over `atoms(term)`."""
-    return Field(list(atoms(term))).value(term)[0]
+    return _quotient(term)[0]
 
 
 def fraction(term: Term) -> tuple[Term, Term]:

@@ -321,10 +321,8 @@ class Context:
         """A failed guess about opaque terms is repeated only after news that may bear on it."""
         if is_plain(formula):
             return None
-        about = formula.free
-        news = [
-            a for a in self.assumed if _local_names(a) <= about and not about.isdisjoint(a.free)
-        ]
+        near = [a for a in self.assumed if not formula.free.isdisjoint(a.free)]
+        news = [a for a in near if _local_names(a) <= formula.free]
         return formula, depth, self.shallow, self.search.asking is Asking.GLANCED, frozenset(news)
 
     def need(self, formula: Term) -> Node:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from enum import Enum, auto
+from functools import cached_property
 
 from flint import ctx as arithmetic
 
@@ -105,6 +106,14 @@ class _Attempt:
         self.left_open: Term | None = None
         self.tried: set[object] = set()
 
+    @cached_property
+    def statement(self) -> Term:
+        return self.claim.meaning(self.claim.statement)
+
+    @cached_property
+    def assumptions(self) -> tuple[Term, ...]:
+        return tuple(self.claim.assumptions())
+
     def run(self, task: "Callable[[_Attempt], Evidence | None]", timeout: float) -> Outcome:
         try:
             return within(timeout + GRACE_SECONDS, lambda: self.outcome(task, timeout))
@@ -143,12 +152,12 @@ class _Attempt:
             return ""
         if self.may_be_vacuous():
             return "but no point was found at which the hypotheses hold"
-        value = self.search.witnesses.get(self.claim.meaning(self.claim.statement))
+        value = self.search.witnesses.get(self.statement)
         return f"with the constant {value.value}" if value and value.op == "num" else ""
 
     def may_be_vacuous(self) -> bool:
         """Samples vouch for the hypotheses, except for equations between integers."""
-        hypotheses = conjunction(self.claim.assumptions())
+        hypotheses = conjunction(self.assumptions)
         if self.help.earlier or models.is_needed(hypotheses):
             return False  # a derivation asks this of each section
         with suppress(OutOfTime):
@@ -159,7 +168,8 @@ class _Attempt:
         return True
 
     def context(self, hypotheses: tuple[Term, ...], search: Search, view: View) -> Context:
-        assumptions = tuple(self.claim.holds(hypothesis) for hypothesis in hypotheses)
+        whole = hypotheses is self.claim.hypotheses
+        assumptions = self.assumptions if whole else tuple(map(self.claim.holds, hypotheses))
         contexts = (self.prover.contexts if search is self.prover.search else self.own).setdefault(
             view, {}
         )
@@ -199,8 +209,8 @@ class _Attempt:
 
     def diagnosed(self, reason: str, deadline: float) -> str:
         """With what samples say of the claim, if there is time to ask them."""
-        hypotheses = conjunction(self.claim.assumptions())
-        statement, names = self.claim.meaning(self.claim.statement), self.names(Finding.REFUTED)
+        hypotheses = conjunction(self.assumptions)
+        statement, names = self.statement, self.names(Finding.REFUTED)
         may_diverge = self.stage and operators(statement) & {"limit", "integral"}
         if may_diverge or models.is_needed(hypotheses, statement):
             return reason
@@ -215,7 +225,7 @@ class _Attempt:
     def decide(self) -> Evidence | None:
         claim = self.claim
         self.prover.search.deadline = self.search.deadline
-        statement = claim.meaning(claim.statement)
+        statement = self.statement
         domain = defined(statement)
         if not self.seems_consistent() and (found := self.contradiction(DEPTHS[:4], 3_000)):
             return found
@@ -249,7 +259,7 @@ class _Attempt:
         return self.contradiction(DEPTHS, 30_000) if not self.seems_consistent() else None
 
     def views(self, round_number: int, definedness: bool = False) -> list[View]:
-        statement = self.claim.meaning(self.claim.statement)
+        statement = self.statement
         used = operators(statement)
         late = [View.BOTH] * bool(self.help.earlier and round_number > 1)
         if not used & COSTLY and used <= ELEMENTARY | {"var"} and not self.help.uses:
@@ -297,7 +307,7 @@ class _Attempt:
             reuse.add_earlier(
                 ctx,
                 help.earlier,
-                claim.meaning(claim.statement),
+                self.statement,
                 checker,
                 view is not View.WORKED_OUT,
             )
@@ -315,7 +325,7 @@ class _Attempt:
             self.left_open = self.search.left_open or self.left_open
 
     def counterexample(self, effort: int, maybe_undefined: bool) -> Evidence | None:
-        statement = self.claim.meaning(self.claim.statement)
+        statement = self.statement
         if maybe_undefined and (
             found := self.at_a_point(Finding.UNDEFINED, effort, defined(statement))
         ):
@@ -324,7 +334,7 @@ class _Attempt:
 
     def refute(self) -> Evidence | None:
         self.stage = "no counterexample was found"
-        domain = defined(self.claim.meaning(self.claim.statement))
+        domain = defined(self.statement)
         has_value = None if self.help.point else self.prove(domain, 0)
         for effort in (0, 1, 2, 4):
             maybe_undefined = not has_value and (effort > 0 or not self.help.point)
@@ -334,7 +344,7 @@ class _Attempt:
 
     def satisfy(self) -> Evidence | None:
         self.stage = "the hypotheses were neither satisfied nor contradicted"
-        opaque = models.is_needed(*self.claim.assumptions())
+        opaque = models.is_needed(*self.assumptions)
         for effort in (1,) if opaque else (0, 1, 2, 4):
             found = self.at_a_point(Finding.CONSISTENT, effort, FALSE)
             if not found and not self.seems_consistent():
@@ -369,7 +379,7 @@ class _Attempt:
         names, given = self.names(finding), self.help.point
         if given and set(names) <= set(given):
             yield {name: given[name] for name in names}
-        hypotheses = conjunction(self.claim.assumptions())
+        hypotheses = conjunction(self.assumptions)
         wanted = build.denial(failing) if failing is not FALSE else TRUE
         if finding is Finding.REFUTED:
             hypotheses = conjunction([hypotheses, defined(failing)])

@@ -13,7 +13,7 @@ from .exact_points import Assignment, Target
 from .landmarks import real_landmarks, recognised, simple_values, whole_landmarks
 from .margins import BLURRED, OUTSIDE, TIE, doubt, margins
 from .numeric import Column, Points
-from .region import Limits, Placement, outside
+from .region import Limits, Placement, limits_of, outside
 
 CLIMBERS = (0, 0.04, 0.12, 0.25, 0.4, 0.6)  # where among the ranked samples they start
 BROOD = 8
@@ -62,7 +62,7 @@ class Hunt(Target):
         """For each unknown in turn, the simplest value that its bounds admit."""
         points, assignment = Points(1), {}
         for placement in self.region.placements:
-            (limits,) = self.region.limits(placement, points)
+            (limits,) = limits_of(placement, points)
             for option in placement.solutions or _plain_values(limits, placement.integer):
                 value = points.values(option)[0]
                 if value.is_finite() and not outside(value, limits):
@@ -106,7 +106,7 @@ class Hunt(Target):
         count = 2 * sum(widths) + 2 if len(widths) < 2 else 150 * effort
         points, picks = Points(count), {}
         for placement in self.region.placements:
-            x, all_limits = placement.unknown, self.region.limits(placement, points)
+            x, all_limits = placement.unknown, limits_of(placement, points)
             columns = [points.values(option) for option in options[x]]
             picks[x] = [
                 row // 2 % len(columns)

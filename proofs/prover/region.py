@@ -7,11 +7,13 @@ interval that the earlier ones leave it, over many scales and onto the ends them
 import itertools
 import math
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from random import Random
 from typing import NamedTuple
 
 from flint import arb
+from flint import ctx as arithmetic
 
 from ..kernel.terms import TWO, ZERO, Term, eq, make, not_, num
 from .algebra import (
@@ -53,12 +55,21 @@ class Bound(NamedTuple):
     strict: bool
 
 
-class Placement(NamedTuple):
+@dataclass(frozen=True)
+class Placement:
     unknown: Term
     integer: bool
     bounds: list[Bound]
     solutions: list[Term]  # of an equation that fixes the unknown
     checks: list[Constraint]
+
+    @cached_property
+    def awkwardness(self) -> tuple[object, ...]:
+        return _awkwardness(self)
+
+    @cached_property
+    def moves(self) -> bool:
+        return any(unknowns(bound.root) for bound in self.bounds)
 
 
 def solve_for(polynomial: Term, unknown: Term) -> tuple[Term, Term] | None:
@@ -105,7 +116,8 @@ def _is_concave(polynomial: Term, unknown: Term) -> bool:
     return found[1] is not ZERO and all(c < 0 for c in monomials(found[2]).values())
 
 
-def _placement(unknown: Term, constraints: Iterable[Constraint], integer: bool) -> Placement:
+@lru_cache(maxsize=1 << 12)
+def _placement(unknown: Term, constraints: tuple[Constraint, ...], integer: bool) -> Placement:
     placement = Placement(unknown, integer, [], [], [])
     for constraint in constraints:
         polynomial, relation = constraint
@@ -216,6 +228,82 @@ def outside(value: arb, limits: Limits) -> bool:
     return upper is not None and (value >= upper[0] if upper[1] else value > upper[0])
 
 
+def limits_of(placement: Placement, points: Points) -> list[Limits]:
+    """The tightest bounds in each row."""
+    if points.count > 1 and not any(
+        unknowns(b.slope) or unknowns(b.root) for b in placement.bounds
+    ):
+        return limits_of(placement, Points(1)) * points.count
+    limits: list[Limits] = [[None, None] for _ in range(points.count)]
+    for slope, root, strict in placement.bounds:
+        rows = zip(limits, points.values(slope), points.values(root), strict=True)
+        for row, gradient, end in rows:
+            if not end.is_finite():
+                continue
+            side = 0 if gradient > 0 else 1
+            end = _inward(end, strict, placement.integer, 1 - 2 * side)
+            old = row[side]
+            if (
+                old is None
+                or (end < old[0] if side else end > old[0])
+                or (strict and end == old[0])
+            ):
+                row[side] = (end, strict and not placement.integer)
+    return limits
+
+
+def _column(placement: Placement, points: Points, coordinates: Sequence[float]) -> Column:
+    if not (placement.bounds or placement.solutions):
+        return [_place(c, None, None, placement.integer) for c in coordinates]
+    column = []
+    roots = [points.values(solution) for solution in placement.solutions]
+    for row, limits in enumerate(limits_of(placement, points)):
+        lower, upper = limits
+        low, high, coordinate = lower and lower[0], upper and upper[0], coordinates[row]
+        if math.isinf(coordinate):
+            end = upper if lower is None or (coordinate > 0 and upper) else lower
+            if end and end[1]:
+                coordinate = math.copysign(3.0, coordinate) if lower and upper else -3.0
+        if roots:
+            pick = (coordinate > 0) + 2 * (abs(coordinate) > 1)
+            value = roots[pick % len(roots)][row]
+            value = value if value.is_finite() else roots[(pick + 1) % len(roots)][row]
+            if placement.integer:
+                value = (value + 0.5).mid().floor() if value.contains_integer() else NAN
+        else:
+            value = _place(coordinate, low, high, placement.integer)
+        column.append(NAN if outside(value, limits) else value)
+    return column
+
+
+def _coordinates(random: Random, count: int, moves: bool, spread: float = 1.0) -> list[float]:
+    """More of them lie on an edge if that edge moves with other unknowns."""
+
+    def coordinate(extreme: bool, on_edge: float) -> float:
+        kind = random.random()
+        if kind < on_edge:
+            return math.inf if kind < on_edge / 2 else -math.inf
+        if extreme and kind < 0.85:
+            return random.choice((-1, 1)) * random.uniform(2.3, 4.2) * spread
+        return random.gauss(0, (0.9 if kind < 0.75 else 1.8) * spread)
+
+    return [coordinate(row % 3 == 2, 0.5 if moves else 0.26) for row in range(count)]
+
+
+@lru_cache(maxsize=1 << 8)
+def _usual_coordinates(seed: int, place: int, count: int, moves: bool) -> list[float]:
+    """Regions share them, and so share the values of unknowns that have the same fixed range."""
+    return _coordinates(Random(f"{seed} {place} {count}"), count, moves)
+
+
+@lru_cache(maxsize=1 << 9)
+def _fixed_column(
+    bounds: tuple[Bound, ...], integer: bool, coordinates: tuple[float, ...], bits: int
+) -> Column:
+    placement = Placement(ZERO, integer, list(bounds), [], [])
+    return _column(placement, Points(len(coordinates)), coordinates)
+
+
 class Region:
     def __init__(
         self, constraints: Iterable[Constraint], wanted: Iterable[Term], integers: Collection[Term]
@@ -225,11 +313,12 @@ class Region:
         positive = _positive_unknowns(remaining)
         self.placements: list[Placement] = []
         while todo:
-            options = [
-                _placement(u, [c for c in remaining if u in unknowns(c.polynomial)], u in integers)
-                for u in todo
-            ]
-            last = min(options, key=_awkwardness)
+            about: dict[Term, list[Constraint]] = {}
+            for constraint in remaining:
+                for unknown in unknowns(constraint.polynomial):
+                    about.setdefault(unknown, []).append(constraint)
+            options = [_placement(u, tuple(about.get(u, ())), u in integers) for u in todo]
+            last = min(options, key=lambda option: option.awkwardness)
             del todo[last.unknown]
             remaining = [c for c in remaining if last.unknown not in unknowns(c.polynomial)]
             remaining += [c for c in _projection(last, positive) if c not in remaining]
@@ -238,69 +327,15 @@ class Region:
         self.closed = remaining
 
     def draw(self, random: Random, count: int, spread: float = 1.0) -> Coordinates:
-        def coordinate(extreme: bool, on_edge: float) -> float:
-            kind = random.random()
-            if kind < on_edge:
-                return math.inf if kind < on_edge / 2 else -math.inf
-            if extreme and kind < 0.85:
-                return random.choice((-1, 1)) * random.uniform(2.3, 4.2) * spread
-            return random.gauss(0, (0.9 if kind < 0.75 else 1.8) * spread)
-
-        edges = [0.5 if any(unknowns(b.root) for b in p.bounds) else 0.26 for p in self.placements]
-        return {
-            unknown: [coordinate(row % 3 == 2, on_edge) for row in range(count)]
-            for unknown, on_edge in zip(self.unknowns, edges, strict=True)
-        }
-
-    def limits(self, placement: Placement, points: Points) -> list[Limits]:
-        """The tightest bounds in each row."""
-        if points.count > 1 and not any(
-            unknowns(b.slope) or unknowns(b.root) for b in placement.bounds
-        ):
-            return self.limits(placement, Points(1)) * points.count
-        limits: list[Limits] = [[None, None] for _ in range(points.count)]
-        for slope, root, strict in placement.bounds:
-            rows = zip(limits, points.values(slope), points.values(root), strict=True)
-            for row, gradient, end in rows:
-                if not end.is_finite():
-                    continue
-                side = 0 if gradient > 0 else 1
-                end = _inward(end, strict, placement.integer, 1 - 2 * side)
-                old = row[side]
-                if (
-                    old is None
-                    or (end < old[0] if side else end > old[0])
-                    or (strict and end == old[0])
-                ):
-                    row[side] = (end, strict and not placement.integer)
-        return limits
-
-    def _column(self, placement: Placement, points: Points, coordinates: Sequence[float]) -> Column:
-        if not (placement.bounds or placement.solutions):
-            return [_place(c, None, None, placement.integer) for c in coordinates]
-        column = []
-        roots = [points.values(solution) for solution in placement.solutions]
-        for row, limits in enumerate(self.limits(placement, points)):
-            lower, upper = limits
-            low, high, coordinate = lower and lower[0], upper and upper[0], coordinates[row]
-            if math.isinf(coordinate):
-                end = upper if lower is None or (coordinate > 0 and upper) else lower
-                if end and end[1]:
-                    coordinate = math.copysign(3.0, coordinate) if lower and upper else -3.0
-            if roots:
-                pick = (coordinate > 0) + 2 * (abs(coordinate) > 1)
-                value = roots[pick % len(roots)][row]
-                value = value if value.is_finite() else roots[(pick + 1) % len(roots)][row]
-                if placement.integer:
-                    value = (value + 0.5).mid().floor() if value.contains_integer() else NAN
-            else:
-                value = _place(coordinate, low, high, placement.integer)
-            column.append(NAN if outside(value, limits) else value)
-        return column
+        return {p.unknown: _coordinates(random, count, p.moves, spread) for p in self.placements}
 
     def _checked(self, placement: Placement, table: Points, coordinates: list[float]) -> Column:
         """`NAN` itself stands where the unknown finds no place."""
-        column = self._column(placement, table, coordinates)
+        bounds = tuple(placement.bounds)
+        if placement.solutions or any(unknowns(b.slope) or unknowns(b.root) for b in bounds):
+            column = _column(placement, table, coordinates)
+        else:
+            column = _fixed_column(bounds, placement.integer, tuple(coordinates), arithmetic.prec)
         if placement.checks:
             table.columns[placement.unknown] = column
         for polynomial, relation in placement.checks:
@@ -344,7 +379,11 @@ class Region:
         columns: dict[Term, Column] = {unknown: [] for unknown in self.unknowns}
         found = 0
         for batch in (count, 3 * count):
-            points, good = self.place(self.draw(random, batch), random)
+            drawn = {
+                p.unknown: list(_usual_coordinates(seed, place, batch, p.moves))
+                for place, p in enumerate(self.placements)
+            }
+            points, good = self.place(drawn, random)
             kept = [row for row in range(points.count) if good[row]][: count - found]
             found += len(kept)
             for unknown, column in columns.items():

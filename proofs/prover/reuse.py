@@ -12,7 +12,7 @@ from .build import Node, Stuck
 from .context import Context
 from .instances import instance
 from .learning import conjuncts
-from .numeric import ELEMENTARY
+from .numeric import ELEMENTARY, is_plain
 from .schedule import deepening
 from .task import Established, Use
 
@@ -24,19 +24,15 @@ class Unmet(Exception):
         self.name, self.condition = name, condition
 
 
-def _is_arithmetic(formula: Term) -> bool:
-    return operators(formula) <= ELEMENTARY | {"var"}
-
-
 def _statement(step: Established, checker: Checker) -> tuple[Node, Node]:
     """Proofs of the step with its definedness, and of the step alone."""
     whole = build.adopt(step.proof, checker.check(step.proof))
-    return whole, build.logic(step.claim.meaning(step.claim.statement), whole)
+    return whole, build.logic(step.statement, whole)
 
 
 def _conditional(step: Established, proof: Node, kept: frozenset[Term]) -> tuple[Node, int]:
     """The proof with its other assumptions as conditions, and how many those are."""
-    conditions = [a for a in dict.fromkeys(step.claim.assumptions()) if a in proof.needs - kept]
+    conditions = [a for a in dict.fromkeys(step.assumptions) if a in proof.needs - kept]
     for condition in reversed(conditions):
         proof = build.discharge(condition, proof)
     return proof, len(conditions)
@@ -51,11 +47,11 @@ def add_earlier(
     }
     kept = frozenset(formula for formula in ctx.assumed if formula.free <= fixed)
     symbols = _symbols(goal).union(*[_symbols(f.polynomial) for f in ctx.facts.values()])
-    statements = {step: step.claim.meaning(step.claim.statement) for step in steps[-MAX_EARLIER:]}
+    statements = {step: step.statement for step in steps[-MAX_EARLIER:]}
     for statement in reversed(statements.values()):
         symbols |= _symbols(statement) if _symbols(statement) & symbols else set()
     for step, statement in statements.items():
-        arithmetic = _is_arithmetic(statement)
+        arithmetic = is_plain(statement)
         key = (step, frozenset() if arithmetic else statement.free - fixed)
         if key in ctx.done or not (arithmetic or (opaque and _symbols(statement) & symbols)):
             continue
@@ -78,7 +74,7 @@ def add_earlier(
 
 def _idle(step: Established, statement: Term) -> frozenset[Term]:
     """Declarations of integers that nothing else in the step mentions."""
-    assumptions = step.claim.assumptions()
+    assumptions = step.assumptions
     used = statement.free.union(*[a.free for a in assumptions if a.op != "integer"])
     return frozenset(a for a in assumptions if a.op == "integer" and a.free.isdisjoint(used))
 
@@ -98,7 +94,7 @@ def with_domain(ctx: Context, domain: Node) -> Context:
     """The context, knowing the conditions under which the goal is defined."""
     for piece in conjuncts(domain.conclusion) or [domain.conclusion]:
         proof = ctx.remember(build.logic(piece, domain))
-        if _is_arithmetic(piece) and piece.op in ("lt", "le", "not"):
+        if is_plain(piece) and piece.op in ("lt", "le", "not"):
             ctx.learn(proof, implied=True)
     return ctx
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ..kernel.rules import Proof
 from ..kernel.terms import Term
@@ -18,6 +19,14 @@ class Established:
 
     claim: Claim
     proof: Proof
+
+    @cached_property
+    def statement(self) -> Term:
+        return self.claim.meaning(self.claim.statement)
+
+    @cached_property
+    def assumptions(self) -> list[Term]:
+        return self.claim.assumptions()
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,15 @@
 """A second reading of terms, in mpmath, that shares no logic with the kernel.
 
 Sets are frozensets, maps are sorted tuples of rows, and laws have finitely many outcomes. An
-unbounded quantifier ranges over a finite universe. Limits and slopes are taken numerically.
+unbounded quantifier ranges over a finite universe. Limits and slopes are taken numerically. The
+infinite is told by its traces: a far member of a set, a rare outcome that moves a mean, a pole.
 """
 
 import itertools
 import operator
 import zlib
 from collections import Counter
+from contextlib import contextmanager
 
 from mpmath import MPContext
 
@@ -19,6 +21,19 @@ UNIVERSE = [mp.mpf(k) for k in range(-3, 6)] + [mp.mpf(1) / k for k in (-4, -2, 
 JUNK = mp.mpf(-37) / 8
 
 
+@contextmanager
+def precision(scale):
+    """With this many times as many digits, in the values and in the tolerance."""
+    global TOLERANCE, STEP
+    usual = TOLERANCE, STEP
+    with mp.workdps(mp.dps * scale):
+        TOLERANCE, STEP = TOLERANCE**scale, STEP**scale
+        try:
+            yield
+        finally:
+            TOLERANCE, STEP = usual
+
+
 class Undefined(Exception):
     pass
 
@@ -27,6 +42,10 @@ class Law(dict):
     """Outcome to probability. A normal law is its three-point quadrature, exact to degree 5."""
 
     density = None
+
+
+class Endless(frozenset):
+    """An infinite set, of which only some members are listed."""
 
 
 def need(condition):
@@ -45,7 +64,8 @@ def key(value):
     """Numbers that differ only by rounding become one."""
     if isinstance(value, frozenset | tuple):
         return value
-    return mp.ldexp(mp.nint(mp.ldexp(real(value), 130)), -130)
+    bits = mp.prec * 5 // 9
+    return mp.ldexp(mp.nint(mp.ldexp(real(value), bits)), -bits)
 
 
 def equal(a, b):
@@ -91,6 +111,11 @@ def as_set(value):
     return value if isinstance(value, frozenset) else frozenset()
 
 
+def as_finite(value):
+    need(not isinstance(value, Endless))
+    return as_set(value)
+
+
 def normal(mean, deviation):
     need(less(0, deviation))
     result = law([(mean + k * mp.sqrt(3) * deviation, 1 if k else 4) for k in (-1, 0, 1)])
@@ -114,10 +139,13 @@ def iid(one, n):
 
 
 def independent(joint, n):
-    places = sorted(between(1, n))
-    vectors = law((table((i, rows(s).get(i, JUNK)) for i in places), p) for s, p in joint.items())
-    margins = {i: law((rows(s)[i], p) for s, p in vectors.items()) for i in places}
-    return all(equal(p, mp.fprod(margins[i][x] for i, x in s)) for s, p in vectors.items())
+    places = between(1, n)
+    if any(rows(s).keys() != places for s in joint):
+        return False
+    margins = {i: law((rows(s)[i], p) for s, p in joint.items()) for i in places}
+    return all(
+        equal(p, mp.fprod(margins[i][x] for i, x in rows(s).items())) for s, p in joint.items()
+    )
 
 
 def vc_dimension(members, n):
@@ -145,6 +173,7 @@ def kl(p, q):
 
 
 def entropy(weights, x, given):
+    need(not weights.density or len({key(x(w)) for w in weights}) < len(weights))
     both = law((pair(x(w), given(w)), p) for w, p in weights.items())
     alone = law((given(w), p) for w, p in weights.items())
     return -sum(p * mp.log(p / alone[rows(z)[2]]) for z, p in both.items())
@@ -200,8 +229,14 @@ def limit(f):
     return f(FAR[0])
 
 
+def integrable_on(a, b, f):
+    near_zero = [x for x in (-STEP, STEP) if min(a, b) < x < max(a, b)]
+    return all(abs(x * real(f(x))) < 1e-3 for x in near_zero)
+
+
 def integral(f, a, b):
     """Gauss's rule on each side of 0, where the functions tried are polynomials of low degree."""
+    need(integrable_on(a, b, f))
     if a * b < 0:
         return integral(f, a, 0) + integral(f, 0, b)
     nodes = [(a + b + k * (b - a) * mp.sqrt(mp.mpf(3) / 5)) / 2 for k in (-1, 0, 1)]
@@ -240,6 +275,8 @@ NUMERIC = {
     "approx": lambda a, b, tolerance: not less(tolerance, abs(a - b)),
     "integer": whole,
     "between": between,
+    "from": lambda low: Endless(between(low, max(UNIVERSE)) | {key(FAR[0])}),
+    "interval": lambda low, high: Endless(key(x) for x in UNIVERSE if low <= x <= high),
 }
 GENERAL = {
     "true": lambda: True,
@@ -254,17 +291,17 @@ GENERAL = {
     "indicator": mp.mpf,
     "empty": frozenset,
     "set": lambda *xs: frozenset(map(key, xs)),
-    "insert": lambda x, rest: as_set(rest) | {key(x)},
+    "insert": lambda x, rest: type(as_set(rest))({*as_set(rest), key(x)}),
     "in": lambda x, members: key(x) in as_set(members),
-    "finite": lambda _: True,
+    "finite": lambda members: not isinstance(members, Endless),
     "subset": lambda a, b: as_set(a) <= as_set(b),
-    "complement": lambda a, b: as_set(a) - as_set(b),
-    "card": lambda members: mp.mpf(len(as_set(members))),
-    "maps": lambda a, b: maps(as_set(a), as_set(b)),
+    "complement": lambda a, b: as_finite(a) - as_set(b),
+    "card": lambda members: mp.mpf(len(as_finite(members))),
+    "maps": lambda a, b: maps(as_finite(a), as_finite(b)),
     "pair": pair,
     "at": lambda s, i: rows(s).get(key(i), JUNK),
     "replace": lambda s, i, a: table({**rows(s), key(i): a}.items()),
-    "uniform": lambda members: law((x, 1) for x in as_set(members)),
+    "uniform": lambda members: law((x, 1) for x in as_finite(members)),
     "bernoulli": lambda p, a, b: law([(a, p), (b, 1 - p)]),
     "iid": iid,
     "vc_dimension": vc_dimension,
@@ -275,31 +312,39 @@ GENERAL = {
 }
 
 
+def integrable(weights, f):
+    parts = [(p, p * abs(real(f(x)))) for x, p in weights.items()]
+    return sum(part for p, part in parts if p < STEP) < 1e-6
+
+
 def mean(weights, f):
+    need(min(weights.values()) >= STEP or integrable(weights, f))
     return sum(p * real(f(x)) for x, p in weights.items())
 
 
 def extreme(pick, members, f):
     need(members)
-    return pick(map(f, members), key=real)
+    value = pick(map(f, members), key=real)
+    need(not isinstance(members, Endless) or abs(real(value)) < 1 / STEP)
+    return value
 
 
 OVER_SET = {
-    "sum": lambda s, f: mp.fsum(real(f(x)) for x in s),
-    "product": lambda s, f: mp.fprod(real(f(x)) for x in s),
+    "sum": lambda s, f: mp.fsum(real(f(x)) for x in as_finite(s)),
+    "product": lambda s, f: mp.fprod(real(f(x)) for x in as_finite(s)),
     "sup": lambda s, f: extreme(max, s, f),
     "inf": lambda s, f: extreme(min, s, f),
     "forall_in": lambda s, f: False not in [f(x) for x in s],
     "exists_in": lambda s, f: True in [f(x) for x in s],
-    "filter": lambda s, f: frozenset(filter(f, s)),
-    "image": lambda s, f: frozenset(key(f(x)) for x in s),
-    "map": lambda s, f: table((x, f(x)) for x in s),
+    "filter": lambda s, f: frozenset(filter(f, as_finite(s))),
+    "image": lambda s, f: frozenset(key(f(x)) for x in as_finite(s)),
+    "map": lambda s, f: table((x, f(x)) for x in as_finite(s)),
 }
 OVER_LAW = {
     "expect": mean,
     "probability": mean,
     "variance": lambda p, f: mean(p, lambda x: real(f(x)) ** 2) - mean(p, f) ** 2,
-    "integrable": lambda p, f: mp.isfinite(mean(p, f)),
+    "integrable": integrable,
     "law": lambda p, f: law((f(x), mass) for x, mass in p.items()),
     "conditional": lambda p, f, event: law((f(x), mass) for x, mass in p.items() if event(x)),
     "joint": lambda p, f: law((pair(x, y), p[x] * q) for x in p for y, q in as_law(f(x)).items()),
@@ -314,7 +359,7 @@ ANALYTIC = {
     "derivative": lambda x, f: slope(f, x),
     "differentiable": lambda x, f: succeeds(slope, f, x),
     "integral": lambda a, b, f: integral(f, a, b),
-    "integrable_on": lambda a, b, f: mp.isfinite(integral(f, a, b)),
+    "integrable_on": integrable_on,
     "continuous": lambda a, b, f: all(  # the functions tried can jump only at 0
         abs(f(x) - f(0 * x)) < 1e-10 for x in (-STEP, STEP) if a <= min(x, 0) and max(x, 0) <= b
     ),
@@ -324,10 +369,11 @@ ANALYTIC = {
 
 
 class Oracle:
-    """Raises `Undefined` outside a domain, or gives `JUNK` there if it is `total`."""
+    """Raises `Undefined` outside a domain, or, if it is `total`, gives the symbol `junk` there."""
 
     def __init__(self, symbols=None, total=False, universe=UNIVERSE):
         self.total, self.universe, self.largest = total, universe, 0
+        self.symbols = {}
         self.symbols = {name: self.value(term) for name, term in (symbols or {}).items()}
 
     def value(self, term, stack=()):
@@ -336,7 +382,7 @@ class Oracle:
         except Undefined:
             if not self.total:
                 raise
-            return JUNK
+            return self.symbols.get("junk", JUNK)
 
     def compute(self, term, stack):
         op, args = term.op, term.args

@@ -1,126 +1,30 @@
 """Every axiom on small models, read by the oracle and by the kernel's evaluator."""
 
-import random
+import tomllib
 from functools import cache
+from pathlib import Path
 
 import pytest
 
 from proofs.kernel.axioms import AXIOMS, axiom
 from proofs.kernel.meaning import core
 from proofs.kernel.syntax import read
-from proofs.kernel.terms import ONE, SYMBOLS, TWO, make, substitute, subterms
+from proofs.kernel.terms import ONE, TRUE, TWO, make, substitute
+from proofs.notation.printer import show
 
-from .oracle import FAR, OVER_LAW, OVER_SET, UNIVERSE, Oracle, real
-from .support import NUMBERS, evaluated
+from .models import models, reader
+from .support import evaluated
 
-SETS = ["EmptySet", "{1}", "{0, 1}", "{1, 2}", "{0, 1, 2}", "{-1, 0, 1}"]
-LAWS = ["Bernoulli(1/3, 0, 1)", "Bernoulli(3/4, 0, 1)", "Uniform({0, 1, 2})", "Uniform({-1, 2})"]
-JOINT_LAWS = [
-    *["IID(Bernoulli(1/3, 0, 1), 2)", "IID(Bernoulli(1/4, 1, 2), 3)"],
-    "Bernoulli(1/3, (0, 0), (1, 1))",
-]
-BODIES = {
-    "number": NUMBERS,
-    "set": SETS,
-    "law": LAWS,
-    "joint law": JOINT_LAWS,
-    "map": ["(0, 1)", "(1, 1)", "Map(1 - j, (j, {0, 1}))", "Map(2, (j, {1}))"],
-    "function": [
-        *["t", "1", "t + 1", "t - 1", "1 - t", "t**2", "-t", "Indicator(t > 0)"],
-        *["Indicator(t == 1)", "Max(0, Min(2, floor(t)))"],
-    ],
-    "function of two": ["t + 2*u", "t*u - 1", "Indicator(t < u)", "t**2"],
-    "function of a pair": ["t[1] + 2*t[2]", "t[1]*t[2] - 1", "t[2]**2"],
-    "function to laws": ["Bernoulli(1/(2 + t**2), 0, 1)", "Bernoulli(1/4, t, 1)", LAWS[0]],
-    "function to sets": ["{t, 1}", "Between(0, t)", "EmptySet"],
-    "curve": [
-        "1",
-        "t",
-        "2*t",
-        "t**2",
-        "t**2/2 + 1",
-        "Abs(t)",
-        "Indicator(t > 0)",
-        "Indicator(t <= 0)",
-    ],
-    "tail": ["0", "1", "-1/(1 + t**2)", "2 + 1/(1 + t**2)", "-1", "t", "2*t + 1", "sin(t)"],
-    "short tail": ["0", "1", "exp(-t)", "2 + t*exp(-t)", "-exp(-2*t)", "t", "sin(t)"],
-    "predicate": ["t > 0", "t < 2", "t == 1", "IsInteger(t)", "True", "False"],
-    "predicate of two": ["t <= u", "t == u", "True", "t != u"],
-}
-SET_PLACES = {
-    **{op: [0] for op in (*OVER_SET, "finite", "card", "uniform", "vc_dimension")},
-    **{op: [0, 1] for op in ("subset", "maps", "complement")},
-    **{op: [1] for op in ("in", "insert")},
-}
-LAW_PLACES = {
-    **{op: [0] for op in (*OVER_LAW, "iid")},
-    **{op: [0, 1] for op in ("kl", "finite_kl", "tv")},
-}
-PLACES = {
-    "joint law": {"independent": [0]},
-    "law": LAW_PLACES,
-    "set": SET_PLACES,
-    "map": {"at": [0], "replace": [0]},
-}
-
-
-def role(symbol, parts):
-    """What kind of thing a symbol stands for, from the places in which it occurs."""
-    ops, arity = {part.op for part in parts}, len(symbol.args)
-    uses = [part for part in parts if part.op == symbol.op and part.value == symbol.value]
-    for kind, places in PLACES.items():
-        if any(part.args[i] in uses for part in parts for i in places.get(part.op, ())):
-            return f"function to {kind}s" if arity else kind
-    if symbol.op == "var":
-        return "number"
-    kind = "predicate" if symbol.op == "holds" else "function"
-    if arity == 2:
-        return f"{kind} of two"
-    if any(part.op == "joint" and part.args[1] in uses for part in parts):
-        return "function to laws"
-    if any(use.args[0].op == "pair" for use in uses):
-        return "function of a pair"
-    if {"tends", "log"} <= ops:  # the logarithm of a far point is not far
-        return "short tail"
-    if kind == "function" and ops & {"tends", "continuous", "integrable_on", "differentiable"}:
-        return "tail" if "tends" in ops else "curve"
-    return kind
-
-
-@cache
-def choices(kind, arity):
-    wrapper = ["{}", "Lambda(t, {})", "Lambda((t, u), {})"][arity]
-    return [read(wrapper.format(text), "?") for text in BODIES[kind]]
+EDGES = tomllib.loads(Path(__file__).with_name("countermodels.toml").read_text(encoding="utf-8"))
 
 
 def formulas(text):
     return [read(part.strip()) for part in text.replace("|-", ";").split(";") if part.strip()]
 
 
-def models(text, wanted, attempts=5000):
-    """Models of the side conditions, found by redrawing a symbol of a condition that fails."""
-    *conditions, _ = everything = formulas(text)
-    rng, parts = random.Random(0), list(subterms(*everything))
-    pools = {p.value: choices(role(p, parts), len(p.args)) for p in parts if p.op in SYMBOLS}
-    far = FAR if any(part.op == "tends" for part in parts) else []
-    model, redraw = {}, list(pools)
-    for attempt in range(1, attempts):
-        model = model | {name: rng.choice(pools[name]) for name in redraw}
-        oracle = Oracle(model, total=True)
-        ends = [real(oracle.symbols[name]) for name in "ab" if name in model]
-        oracle.universe = [*UNIVERSE, *far, sum(ends) / 2]  # a quadratic's mean value is midway
-        failed = next((c for c in conditions if not oracle.value(c)), None)
-        if failed is None:
-            yield model, oracle
-            if (wanted := wanted - 1) == 0:
-                return
-        redraw = [rng.choice(sorted(failed.free))] if failed and attempt % 40 else list(pools)
-
-
 @cache
 def models_of(name):
-    return list(models(AXIOMS[name], 25))
+    return list(models(formulas(AXIOMS[name]), 25))
 
 
 @pytest.mark.parametrize("name", AXIOMS)
@@ -136,6 +40,61 @@ def test_evaluator_never_contradicts_an_axiom(name):
     for model, _ in models_of(name):
         instance = substitute(axiom(name), {key: core(value) for key, value in model.items()})
         assert evaluated(instance) is not False, model
+
+
+def loosened(condition):
+    """The condition without one of its conjuncts, or with `<=` for one `<`."""
+    args = condition.args
+    if condition.op == "lt":
+        yield make("le", *args)
+    if condition.op == "and":
+        for i, part in enumerate(args):
+            others = [*args[:i], *args[i + 1 :]]
+            yield make("and", *others) if others[1:] else others[0]
+            yield from (make("and", *args[:i], new, *args[i + 1 :]) for new in loosened(part))
+    if condition.op in ("forall", "forall_in", "implies"):
+        yield from (condition.with_args([*args[:-1], new]) for new in loosened(args[-1]))
+
+
+def weakenings(name):
+    """The axiom with one side condition dropped or loosened, by a description of the change."""
+    parts = formulas(AXIOMS[name])
+    return {
+        f"without {show(old)}" if new is TRUE else f"with {show(new)}": [
+            *parts[:i],
+            new,
+            *parts[i + 1 :],
+        ]
+        for i, old in enumerate(parts[:-1])
+        for new in (TRUE, *loosened(old))
+    }
+
+
+def refutes(text, parts):
+    pairs = [pair.split("=", 1) for pair in text.split("; ")]
+    oracle = reader({name: read(value, "?") for name, value in pairs}, parts)
+    return all(map(oracle.value, parts[:-1])) and not oracle.value(parts[-1])
+
+
+@pytest.mark.parametrize("name", EDGES["countermodels"])
+def test_axiom_survives_the_countermodels_of_its_weaker_forms(name):
+    """So dropping any of its side conditions fails here."""
+    assert not [
+        text for text in EDGES["countermodels"][name] if refutes(text, formulas(AXIOMS[name]))
+    ]
+
+
+@pytest.mark.parametrize("name", AXIOMS)
+def test_each_side_condition_has_a_countermodel_or_a_reason(name):
+    unrefuted = {
+        change
+        for change, parts in weakenings(name).items()
+        if not any(refutes(text, parts) for text in EDGES["countermodels"].get(name, ()))
+    }
+    assert unrefuted == {
+        *EDGES["redundant"].get(name, ()),
+        *EDGES["beyond_the_oracle"].get(name, ()),
+    }
 
 
 SLIPS = {
@@ -226,4 +185,4 @@ def test_models_catch_a_plausible_miscopy(name, old, new):
     assert old in AXIOMS[name]
     text = AXIOMS[name].replace(old, new)
     conclusion = formulas(text)[-1]
-    assert any(not oracle.value(conclusion) for _, oracle in models(text, 400))
+    assert any(not oracle.value(conclusion) for _, oracle in models(formulas(text), 400))

@@ -142,7 +142,7 @@ def main(words: Sequence[str] | None = None) -> int:
 def script() -> NoReturn:
     """`main` as a process of its own."""
     # Start-up allocates much and frees little, so frequent collections would only cost time.
-    gc.set_threshold(1_000_000, 20, 20)
+    gc.set_threshold(3_000_000, 20, 20)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -27,9 +27,8 @@ from .learning import conjuncts, disjuncts
 from .lemmas import ENGINE
 from .looking import samples
 from .methods.splitting import settle_clauses
-from .numeric import ELEMENTARY, PRECISION
+from .numeric import PRECISION, is_plain
 from .schedule import DEPTHS, deepening
-from .simplifier import COSTLY
 from .task import Help, Outcome
 
 # Each round: depths of proof search, then the effort of the search for a point.
@@ -61,7 +60,7 @@ class View(Enum):
     BOTH = auto()
 
 
-Contexts = dict[View, dict[tuple[Term, ...], Context]]
+Contexts = dict[tuple[View, bool], dict[tuple[Term, ...], Context]]
 
 
 @contextmanager
@@ -114,6 +113,10 @@ class _Attempt:
     def assumptions(self) -> tuple[Term, ...]:
         return tuple(self.claim.assumptions())
 
+    @cached_property
+    def is_plain(self) -> bool:
+        return all(map(is_plain, (self.statement, *self.assumptions)))
+
     def run(self, task: "Callable[[_Attempt], Evidence | None]", timeout: float) -> Outcome:
         try:
             return within(timeout + GRACE_SECONDS, lambda: self.outcome(task, timeout))
@@ -126,6 +129,7 @@ class _Attempt:
 
     def outcome(self, task: "Callable[[_Attempt], Evidence | None]", timeout: float) -> Outcome:
         deadline, explains = time.monotonic() + timeout, task is _Attempt.decide_in_turns
+        self.search.thorough = self.prover.search.thorough = False
         self.search.deadline = deadline - explains * min(DIAGNOSIS_SECONDS, timeout / 20)
         try:
             with arithmetic.workprec(PRECISION), _room_to_search():
@@ -170,9 +174,8 @@ class _Attempt:
     def context(self, hypotheses: tuple[Term, ...], search: Search, view: View) -> Context:
         whole = hypotheses is self.claim.hypotheses
         assumptions = self.assumptions if whole else tuple(map(self.claim.holds, hypotheses))
-        contexts = (self.prover.contexts if search is self.prover.search else self.own).setdefault(
-            view, {}
-        )
+        kept = self.prover.contexts if search is self.prover.search else self.own
+        contexts = kept.setdefault((view, search.thorough and not self.is_plain), {})
         if assumptions not in contexts:
             shared = max(
                 (n for n in range(len(assumptions)) if assumptions[:n] in contexts), default=0
@@ -262,7 +265,7 @@ class _Attempt:
         statement = self.statement
         used = operators(statement)
         late = [View.BOTH] * bool(self.help.earlier and round_number > 1)
-        if not used & COSTLY and used <= ELEMENTARY | {"var"} and not self.help.uses:
+        if is_plain(statement) and not self.help.uses:
             return [View.WORKED_OUT, *late]
         if not used & {"call", "in", "at", "expect", "growth", "kl"}:
             return [View.BOTH if self.help.earlier else View.WORKED_OUT]

@@ -9,7 +9,7 @@ from .context import Context, Fact
 from .numeric import ELEMENTARY, Column, Points, unknowns
 from .region import Constraint, Region
 
-SAMPLES = 40
+SAMPLES = 32
 MORE_SAMPLES = 360
 NOISE = 1e-20  # a point may lie this far outside a fact that rounding cannot decide
 
@@ -41,13 +41,19 @@ def _binding(ctx: Context, wanted: frozenset[Term]) -> list[Fact]:
         facts = [fact for fact in facts if loose.isdisjoint(unknowns(fact.polynomial))]
 
 
+def _links(ctx: Context, fact: Fact) -> Iterable[Term]:
+    """At first, a fact about opaque terms is taken to say nothing new of its variables."""
+    found = unknowns(fact.polynomial)
+    return found if ctx.search.thorough else [u for u in found if u.op != "var"] or found
+
+
 def connected(ctx: Context, terms: Iterable[Term]) -> tuple[list[Fact], list[Term]]:
     """The facts that constrain the terms' unknowns, directly or not, and all their unknowns."""
     reached = dict.fromkeys(u for term in terms for u in unknowns(term))
     key = ("connected", frozenset(reached))
     if key not in ctx.memo:
         waiting, found = _binding(ctx, key[1]), []
-        while near := [f for f in waiting if any(u in reached for u in unknowns(f.polynomial))]:
+        while near := [f for f in waiting if any(u in reached for u in _links(ctx, f))]:
             found += near
             reached.update(dict.fromkeys(u for fact in near for u in unknowns(fact.polynomial)))
             waiting = [fact for fact in waiting if not any(fact is other for other in near)]

@@ -86,6 +86,7 @@ SCHEDULE.arithmetic.extend(
         substituting.by_symmetry,
         substituting.by_roots,
         substituting.by_naming_a_root,
+        integers.by_rounding_a_floor,
         linear.by_chained_facts,
         bounding.by_shrinking_bounds,
         subdividing.by_enclosures,

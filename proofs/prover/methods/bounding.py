@@ -167,11 +167,13 @@ def from_tangents(ctx: Context, polynomial: Term, atom: Term) -> Iterator[Candid
         scales = (ONE, _tightest_value(ctx, polynomial, whole), TWO if len(group) == 2 else None)
         for scale in dict.fromkeys(filter(None, scales)):
             if scale.value > 0:
-                logarithm = normal(sum((num(n) * o for o, n in group.items()), -log(scale)))
+                logarithm = total(num(n) * o for o, n in group.items()) - log(scale)
                 for sign in signs:
                     y = whole / scale if sign is ONE else scale / whole
-                    prove = partial(_tangent, ctx, "log_below_tangent", normal(y), y - ONE)
-                    yield Candidate(y - ONE - sign * logarithm, prove)
+                    gap = y - ONE - sign * logarithm
+                    if plausible(ctx, polynomial + sign * found[1] * gap):
+                        prove = partial(_tangent, ctx, "log_below_tangent", normal(y), y - ONE)
+                        yield Candidate(gap, prove)
 
 
 def _exponents(polynomial: Term, atom: Term) -> Iterator[Term]:

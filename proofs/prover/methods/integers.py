@@ -6,7 +6,7 @@ from ...kernel.terms import ONE, ZERO, Term, le, lt, num, subterms
 from ..algebra import atoms, operators
 from ..binders.telescoping import is_plain
 from ..build import Node, denial
-from ..comparisons import Goal
+from ..comparisons import Goal, progressing
 from ..context import Context
 from ..looking import is_whole
 from ..numeric import Points, unknowns
@@ -23,6 +23,14 @@ def by_rounding(ctx: Context, goal: Goal) -> Node | None:
     if goal.strict or not whole:
         return None
     return ctx.restate(goal.formula, ctx.derive("discrete", n=goal.polynomial + ONE))
+
+
+def by_rounding_a_floor(ctx: Context, goal: Goal) -> Node | None:
+    """No other bound on a floor is as sharp."""
+    if not any(atom.op == "floor" for atom in atoms(goal.polynomial)):
+        return None
+    with progressing(ctx):
+        return by_rounding(ctx, goal)
 
 
 def _integers(ctx: Context, term: Term) -> list[Term]:

@@ -208,6 +208,9 @@ def _by_programs(ctx: Context, claim: Term, polynomial: Term) -> Node | None:
         for m in monomials(p)
     )
     for rounds in (0,) if linear else (1, ROUNDS) if facts else ():
+        if rounds > 1 and ctx.search.depth + ctx.search.free_steps < 1:
+            ctx.search.cut_off = True
+            break
         key = ("program", claim, rounds, len(facts))
         if key not in ctx.memo:
             ctx.memo[key] = True

@@ -30,6 +30,7 @@ class Verdict(StrEnum):
     VACUOUS = "vacuous"
     UNKNOWN = "unknown"
     STALE = "stale"
+    SKIPPED = "skipped"  # only in a scan
 
 
 HOLDING = frozenset([Verdict.PROVED, Verdict.CITED, Verdict.ERRATUM, Verdict.GIVEN])

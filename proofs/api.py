@@ -14,6 +14,7 @@ from .judge import judge
 from .kernel.errors import Rejected
 from .kernel.rules import Checker
 from .logs.storage import StoredLog, require_replaceable
+from .notation.printer import show
 from .results import Report, Result, Run
 from .settings import DEFAULT_TIMEOUT, Settings, read_settings
 
@@ -168,24 +169,28 @@ def _derivations(
     return derivations, {name: file for name, _, file in found if file}
 
 
-def replay(*logs: Place, timeout: float = DEFAULT_TIMEOUT) -> Report:
+def replay(*logs: Place, timeout: float | None = None) -> Report:
     """Checks logs with the kernel alone: no search, and none of the author's code.
 
-    Each log gets `timeout` seconds, and as many again for each of its megabytes.
+    `timeout` is a whole log's. Without it, the limit grows with the size of the log.
     """
     if not logs:
         raise InputError("nothing to replay: name a log")
-    return Report(tuple(_replayed(Path(log), seconds(timeout)) for log in logs))
+    return Report(tuple(_replayed(Path(log), timeout) for log in logs))
 
 
-def _replayed(path: Path, timeout: float) -> Run:
+def _replayed(path: Path, timeout: float | None) -> Run:
     def run() -> Run:
         log = StoredLog(path).log()
         if all(item.given for item in log.outline.items):
             raise InputError("nothing to replay: the log has no step", str(path))
-        return judge(log, Checker())
+        judged = judge(log, Checker())
+        for citation in judged.citations:
+            show(citation.schema)  # refuses what is too long for a report to print
+        return judged
 
-    limit = timeout * (1 + (os.path.getsize(path) // 10**6 if os.path.isfile(path) else 0))
+    megabytes = os.path.getsize(path) // 10**6 if os.path.isfile(path) else 0
+    limit = DEFAULT_TIMEOUT * (1 + megabytes) if timeout is None else seconds(timeout)
     try:
         return within(limit, run)
     except Rejected as error:

@@ -58,10 +58,10 @@ def _parser() -> argparse.ArgumentParser:
         prove.add_argument(option, action="append", default=[], metavar=value, help=text)
     prove.add_argument("--log", metavar="FILE", help="write the certificate here")
     replay.add_argument("logs", nargs="+", metavar="LOG")
-    for command in (check, accept, prove, replay):
-        what = "a log, and each of its megabytes" if command is replay else "one step"
-        text = f"the limit for {what}; default: {DEFAULT_TIMEOUT:g}"
-        limit = DEFAULT_TIMEOUT if command in (prove, replay) else None
+    replay.add_argument("--timeout", type=float, metavar="SECONDS", help="the limit for one log")
+    for command in (check, accept, prove):
+        text = f"the limit for one step; default: {DEFAULT_TIMEOUT:g}"
+        limit = DEFAULT_TIMEOUT if command is prove else None
         command.add_argument("--timeout", type=float, default=limit, metavar="SECONDS", help=text)
     for command in (check, accept, prove, replay):
         command.add_argument("--format", choices=FORMATS, default="text", help="of the report")
@@ -133,6 +133,9 @@ def main(words: Sequence[str] | None = None) -> int:
     except (InputError, api.LogRejected) as error:
         _complain(error)
         return 2 if isinstance(error, InputError) else 1
+    except MemoryError:
+        _complain(InputError("the input needs more memory than there is"))
+        return 2
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         return INTERRUPTED

@@ -11,6 +11,7 @@ from types import ModuleType, TracebackType
 from .derivation import Derivation
 from .errors import InputError
 from .notation.source import compile_file
+from .notation.text import limit_met
 from .settings import FOLDER, Settings
 from .suggestions import nearest
 
@@ -86,7 +87,10 @@ def _explained(error: BaseException, file: str) -> InputError:
     if isinstance(error, InputError):
         return error if error.file else type(error)(error.reason, file, line)
     if isinstance(error, SyntaxError):
-        return InputError(f"SyntaxError: {error.msg}", error.filename or file, error.lineno)
+        reason = limit_met(error) or f"SyntaxError: {error.msg}"
+        return InputError(reason, error.filename or file, error.lineno)
+    if line is None and (limit := limit_met(error)):  # the file did not begin to run
+        return InputError(limit, file)
     if isinstance(error, OSError) and line is None:
         return InputError(f"cannot be read: {error.strerror}", file)
     if isinstance(error, UnicodeDecodeError) and line is None:

@@ -11,6 +11,7 @@ from unicodedata import normalize
 from ..errors import InputError
 
 MAX_BYTES = 50_000_000
+MAX_LINES = 1_000_000
 _SPACES = dict.fromkeys(map(ord, "\u00a0\u2002\u2003\u2007\u2009\u200a\u202f"), " ")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 
@@ -81,4 +82,6 @@ def read_text(path: Path) -> str:
         raise InputError(f"cannot read this file: {error.strerror}", str(path)) from None
     if "\0" in text:
         raise InputError("this file is binary or UTF-16; save it as UTF-8 text", str(path))
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"a document may have at most {MAX_LINES:,} lines", str(path))
     return tidy(text)

@@ -16,11 +16,10 @@ from .lambdas import LambdaSource
 from .printer import show
 from .reader import StatementReader, placed
 from .scope import OUTCOME, Scope
-from .text import parse_text
+from .text import limit_met, parse_text
 
 READING_SECONDS = 5.0  # shared parts and definitions can make a short statement endless
 _LONGEST_QUOTE = 200
-_TOO_DEEP = "the statement is nested too deeply, or has too many terms in one sum or product"
 
 
 class Link(NamedTuple):
@@ -42,8 +41,7 @@ def explained(source: object) -> Iterator[None]:
     try:
         yield
     except (Rejected, RecursionError, MemoryError, Overdue) as error:
-        reason = str(error) if isinstance(error, Rejected) else _TOO_DEEP
-        reason = "the statement is too large to read" if isinstance(error, Overdue) else reason
+        reason = limit_met(error) or str(error) or "the statement is too large to read"
         if isinstance(source, FunctionType):
             code = source.__code__
             line = error.line if isinstance(error, Unreadable) else code.co_firstlineno

@@ -28,6 +28,13 @@ _LIMITS = {  # that Python's parser meets first
 }
 
 
+def limit_met(error: BaseException) -> str | None:
+    """In our words, a limit at which Python gave up parsing."""
+    if isinstance(error, RecursionError | MemoryError):
+        return "a statement is nested too deeply, or has too many terms in one sum or product"
+    return next((limit for words, limit in _LIMITS.items() if words in str(error)), None)
+
+
 def parse_text(text: str) -> ast.expr:
     """The tree of a text, on one line. Each numeral's node holds its spelling as its `kind`."""
     if len(text) > MAX_CHARACTERS:
@@ -43,9 +50,8 @@ def parse_text(text: str) -> ast.expr:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source, mode="eval").body
     except SyntaxError as error:
-        for words, limit in _LIMITS.items():
-            if words in error.msg:
-                raise Unreadable(limit) from None
+        if limit := limit_met(error):
+            raise Unreadable(limit) from None
         remedies = [remedy for sign, remedy in _REMEDIES.items() if re.search(sign, source)]
         raise Unreadable("; ".join([error.msg, *remedies[:1]])) from None
     except ValueError as error:

@@ -1,7 +1,11 @@
 """What samples say about a claim that was left undecided."""
 
+from contextlib import suppress
+
 from flint import arb
 
+from ..kernel.errors import TooLarge, Undecided
+from ..kernel.evaluation import Evaluator
 from ..kernel.terms import Term, make, var
 from .build import denial
 from .context import Context
@@ -26,6 +30,12 @@ def _where(points: Points, row: int, names: list[str]) -> str:
 
 def diagnosis(ctx: Context, names: list[str], hypotheses: Term, statement: Term) -> str:
     """Whether it looks true, and where it is tightest. Empty if numbers cannot tell."""
+    if not names:
+        try:
+            with suppress(Undecided):
+                Evaluator().value(statement)
+        except TooLarge as error:
+            return f"it is too large to work out: {error}"
     failure = denial(statement)
     hunt = Hunt(ctx, names, make("and", hypotheses, failure), failure)
     places, points, scores = hunt.sample(SAMPLES, spread=0.7)

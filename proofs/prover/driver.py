@@ -143,6 +143,8 @@ class _Attempt:
             self.prover.contexts.clear()  # one may be half built
         except TooLarge as error:
             reason = f"too large: {error}"
+        except OverflowError:
+            reason = "too large: a number is beyond the range of the search"
         except RecursionError:
             reason = "too large: the search is nested too deeply"
         except Rejected as error:

@@ -90,10 +90,12 @@ def choices(kind, arity):
     return [read(wrapper.format(text), "?") for text in BODIES[kind]]
 
 
-def pools(*formulas):
+def pools(formulas, numbers):
     """For each symbol, the values that are tried."""
     parts = list(subterms(*formulas))
-    return {p.value: choices(role(p, parts), len(p.args)) for p in parts if p.op in SYMBOLS}
+    kinds = {p.value: (role(p, parts), len(p.args)) for p in parts if p.op in SYMBOLS}
+    extra = {("number", 0): numbers}
+    return {name: [*choices(*kind), *extra.get(kind, ())] for name, kind in kinds.items()}
 
 
 def reader(model, formulas):
@@ -105,9 +107,9 @@ def reader(model, formulas):
     return oracle
 
 
-def models(formulas, wanted, attempts=5000):
+def models(formulas, wanted, attempts=5000, reader=reader, numbers=()):
     """Models of all formulas but the last, found by redrawing a symbol of one that fails."""
-    rng, values = random.Random(0), pools(*formulas)
+    rng, values = random.Random(0), pools(formulas, numbers)
     model, redraw = {}, list(values)
     for attempt in range(1, attempts):
         model = model | {name: rng.choice(values[name]) for name in redraw}
@@ -117,4 +119,5 @@ def models(formulas, wanted, attempts=5000):
             yield model, oracle
             if (wanted := wanted - 1) == 0:
                 return
-        redraw = [rng.choice(sorted(failed.free))] if failed and attempt % 40 else list(values)
+        keep = failed and failed.free and attempt % 40
+        redraw = [rng.choice(sorted(failed.free))] if keep else list(values)

@@ -1,0 +1,69 @@
+"""A seeded part of each long run, and the faults that each must notice."""
+
+import subprocess
+import sys
+from dataclasses import replace
+from itertools import islice
+
+import pytest
+
+import proofs
+from benchmarks.soundness import certificates, claims, kernel
+from benchmarks.soundness.cases import cases
+from proofs.kernel import rules
+
+
+def test_generated_claims_get_no_wrong_verdict():
+    tally = claims.run(200, seed=1)
+    assert tally.faults == []
+    assert min(tally.total[column] for column in tally.columns if column != "unknown") >= 3
+
+
+def test_a_wrong_verdict_is_noticed(monkeypatch):
+    proved = proofs.prove("0 < 1")
+    monkeypatch.setattr(proofs, "prove", lambda *_: proved)
+    untrue = [case for case in islice(cases(1), 40) if case.truth in ("false", "undefined")]
+    assert len(claims.run(40, seed=1).faults) == len(untrue) > 10
+
+
+def test_a_wrong_label_is_noticed_by_z3_and_by_evaluation(monkeypatch):
+    false = next(c for c in cases(1) if c.family == "quadratic" and c.truth == "false")
+    monkeypatch.setattr(claims, "cases", lambda _: [replace(false, truth="true")])
+    faults = " ".join(claims.run(1, seed=1).faults)
+    assert "Z3 has it refuted" in faults and "labelled true, but not so" in faults
+
+
+def test_mutated_certificates_are_rejected_or_true():
+    tally = certificates.run(1000, seed=1)
+    assert tally.faults == []
+    assert tally.total["rejected"] > 500 and tally.total["true"] > 50
+
+
+def accept(*_):
+    pass
+
+
+@pytest.mark.parametrize("rule", ["combine", "evaluate"])
+def test_a_rule_that_checks_nothing_is_noticed(monkeypatch, rule):
+    monkeypatch.setitem(rules.RULES, rule, accept)
+    faults = " ".join(certificates.run(400, seed=1).faults)
+    assert f"step: {rule}, is accepted but false" in faults
+
+
+def test_a_log_whose_verdicts_are_not_checked_is_noticed(monkeypatch):
+    monkeypatch.setattr("proofs.judge.confirm", lambda *_: frozenset())
+    faults = " ".join(certificates.run(700, seed=1).faults)
+    assert "log of a claim, is accepted but false" in faults
+
+
+def test_a_kernel_mutant_survives_only_without_the_test_that_kills_it():
+    script = """if True:
+        from benchmarks.soundness.kernel import KERNEL, TESTS, mutants, survivors
+        wanted = "a point must be made of closed terms", "a divisor is not shown to be nonzero"
+        chosen = [m for m in mutants(KERNEL) if any(reason in m.name for reason in wanted)]
+        alive = list(survivors(chosen, [TESTS / "test_verdicts.py"]))
+        print("", len(chosen), *[m.path.name for m in alive])
+    """
+    command = [sys.executable, "-c", script]
+    ran = subprocess.run(command, cwd=kernel.ROOT, capture_output=True, text=True, check=True)
+    assert ran.stdout.split()[-2:] == ["2", "rules.py"]

@@ -10,11 +10,12 @@ from flint import fmpq
 
 from ..errors import InputError
 from ..kernel.errors import Rejected
-from ..kernel.terms import ONE, SYMBOLS, Term, Visit, make, num, substitute, subterms, transform
+from ..kernel.terms import ONE, SYMBOLS, Term, make, num, substitute, subterms
 from ..notation.formulas import Notation, canonical
 from ..notation.scope import OUTCOME
 from ..outline import Context, Kind, Outline
 from ..ties import Section, Ties
+from ..transforms import Visit, transform
 from .normal import NormalForms
 from .paper import on_paper, statement_of
 from .signs import always_nonnegative

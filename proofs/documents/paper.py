@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Container, Iterator
 from enum import StrEnum
 
-from ..kernel.terms import ZERO, Term, Visit, eq, fill, make, transform, var
+from ..kernel.terms import ZERO, Term, eq, fill, make, var
 from ..notation.scope import AMBIENT_LAW, OUTCOME
 from ..outline import Item, Kind
+from ..transforms import Visit, transform
 
 SIDED = ("lt", "le", "gt", "ge", "eq", "ne", "approx")  # relations between two numbers
 _SAME_HEADS = {"cal_N": "N"}  # the normal law

@@ -11,7 +11,7 @@ from ..derivation import Derivation
 from ..judge import judge
 from ..kernel.errors import Rejected
 from ..kernel.rules import Checker
-from ..kernel.terms import ONE, Term, Visit, shift, substitute, transform
+from ..kernel.terms import ONE, Term, shift, substitute
 from ..kernel.verdicts import Claim, Finding
 from ..logs.content import Answer, Log, Question
 from ..notation.statements import as_logged, explained
@@ -19,6 +19,7 @@ from ..outline import Context, Item, Kind, Outline
 from ..reports.dependencies import holding
 from ..results import Result, Run
 from ..search import Search
+from ..transforms import Visit, transform
 
 Change = Callable[[Item], Term]
 

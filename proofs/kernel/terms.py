@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
+from itertools import repeat
 from typing import Any, NoReturn
 from weakref import ref
 
@@ -67,6 +68,8 @@ class Term:
 _TERMS: dict[object, ref[Term]] = {}
 _RECENT: deque[Term] = deque(maxlen=1 << 16)  # short-lived terms tend to be built again
 _FIELDS = [vars(Term)[name].__set__ for name in Term.__slots__[1:]]
+_remembered = lru_cache(maxsize=1 << 16)
+_by_name = _remembered(dict[str, Term])
 _VALUE_TYPES = {"num": fmpq, "bound": int, "schema": tuple, **dict.fromkeys(SYMBOLS, str)}
 
 
@@ -164,52 +167,39 @@ def subterms(*terms: Term, enter: Callable[[Term], object] = bool) -> Iterator[T
             stack.extend(reversed(term.args) if enter(term) else ())
 
 
-Visit = Callable[[Term, int], Term]
+def rebuilt(term: Term, level: int, change: Callable[[Term, int, Any], Term], given: Any) -> Term:
+    """With `change(argument, binders above it, given)` for each argument."""
+    outside = BINDERS.get(term.op)
+    levels = repeat(level) if outside is None else [level] * outside + [level + 1] * len(term.args)
+    return term.with_args(map(change, term.args, levels, repeat(given)))
 
 
-def transform(term: Term, visit: Callable[[Term, int, Visit], Term | None]) -> Term:
-    """Rebuild a term. `visit(subterm, binders above it, walk)` gives a result, or None to go in."""
-    done: dict[tuple[Term, int], Term] = {}
-
-    def walk(term: Term, level: int) -> Term:
-        result = done.get((term, level)) or visit(term, level, walk)
-        if result is None:
-            outside = BINDERS.get(term.op, len(term.args))
-            args = [walk(arg, level + (i >= outside)) for i, arg in enumerate(term.args)]
-            result = term.with_args(args)
-        done[term, level] = result
-        return result
-
-    try:
-        return walk(term, 0)
-    finally:
-        del walk  # it refers to itself, and would hold `done` until a collection
+@_remembered
+def _shift(term: Term, level: int, by: int) -> Term:
+    if term.loose <= level:
+        return term
+    if term.op == "bound":
+        return make("bound", value=term.value + by)
+    return rebuilt(term, level, _shift, by)
 
 
-@lru_cache(maxsize=1 << 14)
 def shift(term: Term, by: int = 1) -> Term:
     """The same term, moved under `by` more binders."""
-
-    def visit(part: Term, level: int, _: Visit) -> Term | None:
-        if part.loose <= level:
-            return part
-        return make("bound", value=part.value + by) if part.op == "bound" else None
-
-    return transform(term, visit) if term.loose and by else term
+    return _shift(term, 0, by) if by else term
 
 
-@lru_cache(maxsize=1 << 14)
+@_remembered
+def _fill(term: Term, level: int, value: Term) -> Term:
+    if term.loose <= level:
+        return term
+    if term.op != "bound":
+        return rebuilt(term, level, _fill, value)
+    return shift(value, level) if term.value == level else make("bound", value=term.value - 1)
+
+
 def fill(body: Term, value: Term) -> Term:
     """A binder's body, with a value for its variable."""
-
-    def visit(part: Term, level: int, _: Visit) -> Term | None:
-        if part.loose <= level:
-            return part
-        if part.op != "bound":
-            return None
-        return shift(value, level) if part.value == level else make("bound", value=part.value - 1)
-
-    return transform(body, visit)
+    return _fill(body, 0, value)
 
 
 def abstract(term: Term, name: str) -> Term:
@@ -217,21 +207,23 @@ def abstract(term: Term, name: str) -> Term:
     return substitute(shift(term), {name: BOUND})
 
 
+@_remembered
+def _substitute(term: Term, level: int, values: frozenset[tuple[str, Term]]) -> Term:
+    named = _by_name(values)
+    if term.free.isdisjoint(named):
+        return term
+    if term.op not in SYMBOLS or term.value not in named:
+        return rebuilt(term, level, _substitute, values)
+    result = shift(named[term.value], level)
+    for argument in term.args:
+        if result.op != "lambda":
+            raise Rejected(f"{term.value} is given too many arguments")
+        result = fill(result.args[0], _substitute(argument, level, values))
+    if result.sort != term.sort:
+        raise Rejected(f"{term.value} is replaced by a term of another kind")
+    return result
+
+
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Replace variables by values, and function symbols by `Lambda`s, all at once."""
-
-    def visit(part: Term, level: int, walk: Visit) -> Term | None:
-        if part.free.isdisjoint(values):
-            return part
-        if part.op not in SYMBOLS or part.value not in values:
-            return None
-        result = shift(values[part.value], level)
-        for argument in part.args:
-            if result.op != "lambda":
-                raise Rejected(f"{part.value} is given too many arguments")
-            result = fill(result.args[0], walk(argument, level))
-        if result.sort != part.sort:
-            raise Rejected(f"{part.value} is replaced by a term of another kind")
-        return result
-
-    return term if term.free.isdisjoint(values) else transform(term, visit)
+    return _substitute(term, 0, frozenset((n, values[n]) for n in term.free if n in values))

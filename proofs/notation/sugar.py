@@ -4,7 +4,8 @@ from functools import reduce
 
 from flint import fmpq
 
-from ..kernel.terms import BOUND, ONE, ZERO, Term, Visit, fill, make, num, shift, transform
+from ..kernel.terms import BOUND, ONE, ZERO, Term, fill, make, num, shift
+from ..transforms import Visit, transform
 
 _LONGEST_PLAIN_POWER = 9
 

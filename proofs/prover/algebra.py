@@ -9,7 +9,8 @@ from flint import fmpq, fmpq_mpoly
 from ..kernel.field import Field, Quotient, atoms_of, is_atom
 from ..kernel.native import cofactors, is_quick, screened
 from ..kernel.signature import BINDERS
-from ..kernel.terms import ONE, ZERO, Term, Visit, make, num, subterms, transform
+from ..kernel.terms import ONE, ZERO, Term, make, num
+from ..transforms import Visit, transform
 
 MAX_REMEMBERED = 500
 Monomial = tuple[tuple[Term, int], ...]
@@ -47,7 +48,7 @@ def atoms(term: Term) -> tuple[Term, ...]:
 @cached
 def parts(term: Term) -> frozenset[Term]:
     """All subterms, for tests of occurrence."""
-    return frozenset(subterms(term))
+    return frozenset([term]).union(*map(parts, term.args))
 
 
 @cached

@@ -76,6 +76,14 @@ def _room_to_search() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
+def _is_equation(formula: Term) -> bool:
+    return (
+        _is_equation(formula.args[-1])
+        if formula.op in ("forall", "implies")
+        else formula.op == "eq"
+    )
+
+
 class Prover:
     """What it proves on the way is kept, so one prover should serve all steps of a derivation."""
 
@@ -271,7 +279,7 @@ class _Attempt:
             return [View.WORKED_OUT, *late]
         if not used & {"call", "in", "at", "expect", "growth", "kl"}:
             return [View.BOTH if self.help.earlier else View.WORKED_OUT]
-        calculation = bool(used & NAMED_LAWS) if definedness else statement.op == "eq"
+        calculation = bool(used & NAMED_LAWS) if definedness else _is_equation(statement)
         first = (
             [View.WORKED_OUT, View.AS_WRITTEN]
             if calculation

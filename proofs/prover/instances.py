@@ -93,7 +93,8 @@ def _match(pattern: Term, term: Term, found: dict[Term, Term]) -> bool:
 
 @cached
 def _applications(term: Term) -> tuple[Term, ...]:
-    return tuple(part for part in subterms(term) if part.op in _APPLICATIONS)
+    inner = [part for arg in term.args for part in _applications(arg)]
+    return tuple(dict.fromkeys([term, *inner] if term.op in _APPLICATIONS else inner))
 
 
 @cached

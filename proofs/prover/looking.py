@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from ..kernel.terms import FALSE, ZERO, Term, lt, make
-from .algebra import atoms, linear_in, monomials, negated, normal, operators
+from .algebra import atoms, cached, linear_in, monomials, negated, normal, operators
 from .context import Context, Fact
 from .numeric import ELEMENTARY, Column, Points, unknowns
 from .region import Constraint, Region
@@ -14,13 +14,22 @@ MORE_SAMPLES = 360
 NOISE = 1e-20  # a point may lie this far outside a fact that rounding cannot decide
 
 
+@cached
+def _slope_sign(polynomial: Term, unknown: Term) -> tuple[int, tuple[Term, ...]]:
+    """The sign of the slope in an unknown, or 0, and the conditions under which it is that."""
+    solved = linear_in(polynomial, unknown)
+    terms = monomials(solved[0]) if solved else {}
+    signs = {1 if coefficient > 0 else -1 for coefficient in terms.values()}
+    conditions = tuple(lt(ZERO, atom) for monomial in terms for atom, _ in monomial)
+    return (signs.pop(), conditions) if len(signs) == 1 else (0, ())
+
+
 def _direction(ctx: Context, fact: Fact, unknown: Term) -> int:
     """1 if the fact holds for all large values of the unknown, -1 for all small ones, else 0."""
-    solved = linear_in(fact.polynomial, unknown) if fact.relation in ("lt", "le") else None
-    terms = monomials(solved[0]) if solved else {}
-    positive = all(ctx.recall(lt(ZERO, atom)) for monomial in terms for atom, _ in monomial)
-    signs = {1 if coefficient > 0 else -1 for coefficient in terms.values()}
-    return signs.pop() if positive and len(signs) == 1 else 0
+    if fact.relation not in ("lt", "le"):
+        return 0
+    sign, conditions = _slope_sign(fact.polynomial, unknown)
+    return sign if all(map(ctx.recall, conditions)) else 0
 
 
 def _binding(ctx: Context, wanted: frozenset[Term]) -> list[Fact]:

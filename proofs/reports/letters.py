@@ -11,7 +11,7 @@ from flint import fmpq
 from ..kernel.errors import Rejected
 from ..kernel.field import is_atom
 from ..kernel.signature import BINDERS
-from ..kernel.terms import ONE, Term, Visit, make, num, substitute, transform, var
+from ..kernel.terms import ONE, Term, make, num, substitute, var
 from ..notation.sugar import sugared
 from ..outline import Context
 from ..prover.algebra import (
@@ -25,6 +25,7 @@ from ..prover.algebra import (
     size,
     total,
 )  # fmt: skip
+from ..transforms import Visit, transform
 
 _LARGEST_TIDIED = 400
 _SPARE_LETTERS = "tsuvwr"

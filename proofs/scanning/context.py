@@ -14,19 +14,19 @@ from ..documents.occurrences import Occurrence, occurrences
 from ..documents.trial import LASTING, chains_in, conditions_in
 from ..documents.words import STOP, Words, tokens
 from ..kernel.errors import Rejected
-from ..kernel.terms import BOUND, ZERO, Term, Visit, abstract, make, num, transform, var
+from ..kernel.terms import BOUND, ZERO, Term, abstract, make, num, var
 from ..notation.formulas import Notation
 from ..notation.formulas.draft import ORDERS, STATISTICS
 from ..notation.formulas.names import stem_of
+from ..transforms import Visit, transform
 from . import prose
 from .hints import read_hints
 from .letters import Letters, names
+from .reasons import Skip
 from .scopes import Scope, Scopes
 from .standing import Standing
 from .statement import Fact, Role, Statement
 
-HINTED = "a hint says to skip it"
-DENIED = "the text may not mean it to be true"
 _BASE = var("log_base")
 _ANY_BASE = (make("e"), num(2), num(10))
 _NATURALS = ("bb_N", "bb_N_0", "bb_Z_plus", "bb_N_plus")
@@ -38,12 +38,17 @@ class Text(NamedTuple):
     facts: list[Fact]
     letters: Letters
     words: Words
+    document: Document
+    of_sentence: dict[int, list[Fact]]
 
 
 def statements(document: Document) -> Text:
     """Raises `InputError` on a hint that cannot be read."""
     reader = _Reader(document)
-    return Text(list(reader.read()), reader.facts, reader.letters, reader.words)
+    found, of_sentence = list(reader.read()), dict[int, list[Fact]]()
+    for fact in reader.facts:
+        of_sentence.setdefault(fact.sentence, []).append(fact)
+    return Text(found, reader.facts, reader.letters, reader.words, document, of_sentence)
 
 
 def _in_base(term: Term, base: Term) -> Term:
@@ -168,7 +173,7 @@ class _Reader:
             self.standing[scope] = self.in_force(scope.outer).copy() if scope.outer else Standing()
             title = {word for word, _ in tokens(scope.title)}
             inherited = self.doubts[scope.outer] if scope.outer else ""
-            self.doubts[scope] = inherited or (DENIED if title & prose.FALSE_TITLES else "")
+            self.doubts[scope] = inherited or (Skip.DENIED if title & prose.FALSE_TITLES else "")
         return self.standing[scope]
 
     def read(self) -> Iterator[Statement]:
@@ -188,7 +193,7 @@ class _Reader:
         for formula in range(self.next_hint, last + 1):
             self.log_base = self.hints.log_bases.get(formula, self.log_base)
             if formula in self.hints.skipped_sections:
-                self.doubts[scope] = HINTED
+                self.doubts[scope] = Skip.HINTED
             for at, term in self.hints.assumed.get(formula, ()):
                 term = _in_base(term, self.log_base or _ANY_BASE[0])
                 symbol, value = _definition(term) or (None, term)
@@ -287,7 +292,7 @@ class _Reader:
     def doubt(self, found: Occurrence, scope: Scope, span: range, said: frozenset[str]) -> str:
         lines, at = self.hints.skipped.get(found.number, ()), found.location
         if None in lines or at.line in lines or at.file in self.hints.skipped_files:
-            return HINTED
+            return Skip.HINTED
         words, position = self.words, self.words.places[found.number]
         before, after = max(position - _NEARBY, 0), position + _NEARBY
         close = words.words[max(before, span.start) : min(after, span.stop)]
@@ -298,4 +303,4 @@ class _Reader:
             or not prose.CONTRADICTING.isdisjoint(words.words[before:after])
             or self.document.text[stop : stop + 1] == "?"
         )
-        return self.doubts[scope] or (DENIED if is_denied else "")
+        return self.doubts[scope] or (Skip.DENIED if is_denied else "")

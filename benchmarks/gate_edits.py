@@ -28,24 +28,23 @@ def _cases(file: Path, document: Path) -> Iterator[Edit]:
             first = text.count("\n", 0, text.index(case["old"])) + 1
             lines = range(first, first + case["new"].count("\n") + 1)
             edited = text.replace(case["old"], case["new"], 1)
-            yield Edit(case["kind"], case["expect"] == "fail", edited, lines, case["id"])
+            summary = f"{case['id']}: {case['old']} → {case['new']}"
+            yield Edit(case["kind"], case["expect"] == "fail", edited, lines, summary)
 
 
 def _faults(session: Session, accept: bool = False) -> list[Result]:
     return [result for result in session.gated(accept).results if result.in_document]
 
 
-def _outcomes(session: Session, document: Path, edit: Edit) -> dict[str, bool]:
-    """Whether the gate is right, with the lock from before the edit and with one from after it."""
-    document.write_text(edit.text, encoding="utf-8")
-    faults = _faults(session)
+def _outcomes(session: Session, edit: Edit, faults: list[Result]) -> dict[str, bool]:
+    """Whether the gate is right, with the lock from before the edit and when asked to accept it."""
     if not edit.breaking:
         return {"harmless: pass": not faults}
-    _faults(session, accept=True)
+    refused = bool(faults and _faults(session, accept=True))
     return {
         "breaking: fail": bool(faults),
         "breaking: fail, naming the line": any(fault.line in edit.lines for fault in faults),
-        "breaking: still fail after accept": bool(_faults(session)),
+        "breaking: still fail after accept": refused,
     }
 
 
@@ -73,11 +72,15 @@ def main() -> None:
                 _cases(args.cases, source) if args.cases else edits(source, args.count, args.seed)
             ):
                 lock.write_bytes(accepted)
-                for measure, is_right in _outcomes(session, document, edit).items():
-                    right[measure] += is_right
-                    total[measure] += 1
-                    if args.verbose and not is_right:
-                        print(f"not {measure}: {name}:{edit.lines[0]} {edit.kind} {edit.summary!r}")
+                document.write_text(edit.text, encoding="utf-8")
+                faults = _faults(session)
+                outcomes = _outcomes(session, edit, faults)
+                right.update(measure for measure, is_right in outcomes.items() if is_right)
+                total.update(outcomes.keys())
+                if args.verbose and (wrong := [m for m in outcomes if not outcomes[m]]):
+                    print(f"not {wrong[0]}: {name}:{edit.lines[0]} {edit.kind} {edit.summary!r}")
+                    for fault in faults:
+                        print(f"    {fault.line}: {fault.reason}")
     for measure, count in sorted(total.items()):
         print(f"{measure:36}{right[measure]:4} of {count:<4}{right[measure] / count:7.1%}")
 

@@ -15,10 +15,10 @@ from .document import Formula
 from .occurrences import Occurrence, links_of
 from .paper import SIDED, Role, is_name, relations, statement_of
 from .passage import Location, Passage
-from .quotes import Quote
+from .quotes import Found, Quote
 from .reading import ReadDocument
 from .sections import Span
-from .words import marker
+from .words import Words, marker
 
 _ONE_FORMULA = re.compile(r"\$[^$]+\$")
 _SIDE = "aleph"  # stands for `{}` inside a quoted formula
@@ -51,6 +51,12 @@ class Demand:
     quote: Quote | None = None
     optional: bool = False
     unstated: bool = False
+    fillers: dict[str, dict[str, tuple[Occurrence, ...]]] = field(default_factory=dict)  # by hole
+
+    def place_of(self, found: Found, words: Words) -> Place:
+        filled = [o for hole, at in found.holes for o in self.fillers[hole][words.words[at]]]
+        offset = words.offsets[found.position]
+        return Place(offset, tuple(o for o in filled if not o.is_mention), (self.tie.quote, offset))
 
 
 def _fits(found: Occurrence, role: Role) -> bool:
@@ -174,22 +180,17 @@ class Demands:
 
     def _quoted(self, tie: Tie, span: Span) -> Demand:
         demand = Demand(tie, span, [])
-        fillers: dict[str, dict[str, tuple[Occurrence, ...]]] = {}
 
         def spellings(hole: str) -> list[str]:
             wanted = self._own_parts(tie) if hole == ITSELF else self._typed(hole, tie)
             demand.wanted += [part for part in wanted if not is_name(part.term)]
-            filling = fillers[hole] = {}
+            filling = demand.fillers[hole] = {}
             for together in [[part] for part in wanted] if hole == ITSELF else [wanted]:
                 filling |= self._fillers(together, span)
             return list(filling)
 
         words, demand.quote = self._read.words, Quote(tie.quote, spellings)
-        for found in demand.quote.find(words, span):
-            filled = [o for hole, at in found.holes for o in fillers[hole][words.words[at]]]
-            owned = tuple(o for o in filled if not o.is_mention)
-            offset = words.offsets[found.position]
-            demand.places.append(Place(offset, owned, (tie.quote, offset)))
+        demand.places = [demand.place_of(found, words) for found in demand.quote.find(words, span)]
         return demand
 
     def _fillers(self, together: list[Wanted], span: Span) -> dict[str, tuple[Occurrence, ...]]:

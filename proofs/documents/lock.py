@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,14 +16,13 @@ from .meanings import Meanings
 from .occurrences import Occurrence
 from .paper import Role
 from .passage import read_text
+from .prose import Sentence, differing
 
 HEADER = "# proofs lock 1"
 _ADVICE = ": the accepted meaning of each formula. Update it with `proofs accept`."
 _UNREAD, _INDENT = "unread", "  "
-_QUOTES, _NEAR = (
-    "[where each quote, hypothesis and unstated item stood]",
-    " @ ",
-)
+_QUOTES, _NEAR = "[where each quote, hypothesis and unstated item stood]", " @ "
+_PROSE = "[the words of each sentence]"
 
 
 class Entry(NamedTuple):
@@ -40,6 +38,7 @@ class Entry(NamedTuple):
 class Lock(NamedTuple):
     entries: list[Entry]
     quotes: list[tuple[str, list[str]]]  # each with the words around it
+    sentences: list[Sentence]
 
 
 class Current(NamedTuple):
@@ -76,10 +75,12 @@ def read_lock(path: Path) -> Lock | None:
         raise InputError(
             "this is not a lock that can be read; remove it and accept again", str(path), 1
         )
-    entries, quotes, in_quotes = [], [], False
+    entries, quotes, sentences, part = [], [], [], ""
     for number, line in enumerate(lines, 2):
-        in_quotes |= line.rstrip() == _QUOTES
-        if in_quotes and _NEAR in line:
+        part = line.rstrip() if line.rstrip() in (_QUOTES, _PROSE) else part
+        if part == _PROSE and line.startswith(_INDENT) and line.strip():
+            sentences.append(Sentence(tuple(line.split())))
+        elif part == _QUOTES and _NEAR in line:
             quote, _, around = line.strip().rpartition(_NEAR)
             quotes.append((quote, around.split()))
         elif line.startswith(_INDENT) and line.strip():
@@ -89,11 +90,14 @@ def read_lock(path: Path) -> Lock | None:
         elif line.strip() and not line.startswith("["):
             reason = "a lock has only [sections] and indented formulas; remove it and accept again"
             raise InputError(reason, str(path), number)
-    return Lock(entries, quotes)
+    return Lock(entries, quotes, sentences)
 
 
 def lock_text(
-    formulas: Iterable[Current], kept: dict[Occurrence, Entry], quotes: list[tuple[str, list[str]]]
+    formulas: Iterable[Current],
+    kept: dict[Occurrence, Entry],
+    quotes: list[tuple[str, list[str]]],
+    sentences: list[Sentence],
 ) -> str:
     """A formula whose meaning is unchanged keeps its line."""
     lines, heading = [HEADER + _ADVICE], None
@@ -104,6 +108,8 @@ def lock_text(
         lines.append(f"{_INDENT}{kept.get(formula.occurrence, formula.entry)}")
     lines += ["", _QUOTES] * bool(quotes)
     lines += [f"{_INDENT}{quote}{_NEAR}{' '.join(around)}" for quote, around in quotes]
+    lines += ["", _PROSE] * bool(sentences)
+    lines += [_INDENT + " ".join(sentence.words) for sentence in sentences]
     return "\n".join(lines) + "\n"
 
 
@@ -122,7 +128,7 @@ class Comparison:
         new = [self._best_key(formula, same[formula.entry], known) for formula in formulas]
         entries = dict(zip(old, locked, strict=True))
         lost, gained = Counter(old) - Counter(new), Counter(new) - Counter(old)
-        for low, high, first, last in _differing(old, new):
+        for low, high, first, last in differing(old, new):
             gone = [locked[i] for i in range(low, high) if _take(lost, old[i])]
             come = [formulas[i] for i in range(first, last) if _take(gained, new[i])]
             between = (
@@ -155,20 +161,3 @@ class Comparison:
 def _take(counts: Counter[tuple[str, object]], key: tuple[str, object]) -> bool:
     counts[key] -= 1
     return counts[key] >= 0
-
-
-def _differing(
-    old: list[tuple[str, object]], new: list[tuple[str, object]]
-) -> list[tuple[int, int, int, int]]:
-    """Ranges of both lists. The common ends are set aside first, so one edit costs linear time."""
-    shortest, start, end = min(len(old), len(new)), 0, 0
-    while start < shortest and old[start] == new[start]:
-        start += 1
-    while end < shortest - start and old[-1 - end] == new[-1 - end]:
-        end += 1
-    matcher = SequenceMatcher(None, old[start : len(old) - end], new[start : len(new) - end])
-    return [
-        (a + start, b + start, c + start, d + start)
-        for tag, a, b, c, d in matcher.get_opcodes()
-        if tag != "equal"
-    ]

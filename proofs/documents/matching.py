@@ -41,6 +41,11 @@ class Matching:
             if self._settle(demand, {demand}, _LONGEST_EXCHANGE * (not demand.optional)):
                 after = self.places[demand].offset
 
+    def offer(self, demand: Demand, place: Place) -> bool:
+        """One more place for a demand that has none."""
+        demand.places.append(place)
+        return self._settle(demand, {demand}, _LONGEST_EXCHANGE)
+
     def _settle(
         self, demand: Demand, moved: set[Demand], depth: int, barred: Container[object] = ()
     ) -> bool:

@@ -7,13 +7,15 @@ In a quote, `$...$` and `{}` are holes that are matched by meaning, `...` stands
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ..errors import InputError
-from .words import STOP, Words, tokens
+from .senses import alike, is_ordered, is_telling
+from .words import FORMULA, STOP, Words, tokens
 
 LONGEST_GAP = 10
+_MOST_INSERTED = 4
 _PIECE = re.compile(r"(\$[^$]+\$|\{\}|\.\.\.|[()|~]|\w+\*)")
 # After one of these, the quoted words no longer say what they said.
 _DENIAL = r"(?:not|non|no|never|neither|nor|without) |(?:about|almost|nearly|pairwise) (?=[a-z])"
@@ -23,15 +25,35 @@ _NOTHING = "(?!)"
 Spellings = Callable[[str], list[str]]  # the document's words that can fill a hole
 
 
+def _either(patterns: Iterable[str]) -> str:
+    return "|".join(patterns) or _NOTHING
+
+
+def _is_denied(text: str, start: int) -> bool:
+    return bool(_DENIED.search(text, max(start - 40, 0), start + text[start].isalpha()))
+
+
 class Found(NamedTuple):
     position: int  # of its first word
     holes: list[tuple[str, int]]  # each with the position of its word
+
+
+class _Element(NamedTuple):
+    pattern: str
+    word: str | None  # None for a hole
+
+
+def _fits(element: _Element, word: str) -> bool:
+    if re.fullmatch(element.pattern, f"{word} "):
+        return True
+    return element.word is not None and alike(element.word, word)
 
 
 class Quote:
     def __init__(self, text: str, spellings: Spellings = lambda hole: []) -> None:
         self.holes: list[str] = []
         self.elements: list[str] = []  # a pattern for each word and hole
+        self._parts: list[_Element | str] = []  # with the brackets and gaps between them
         pieces = _PIECE.split(text)
         if "~" in pieces:
             first, second = pieces[: pieces.index("~")], pieces[pieces.index("~") + 1 :]
@@ -54,25 +76,58 @@ class Quote:
 
     def _pattern(self, piece: str, special: bool, spellings: Spellings) -> str:
         if not special:
-            found = [f"{re.escape(word)} " for word, _ in tokens(piece) if word != STOP]
+            words = [word for word, _ in tokens(piece) if word != STOP]
+            found = [_Element(f"{re.escape(word)} ", word) for word in words]
         elif piece[0] in "${":
             self.holes.append(piece)
-            found = [f"({'|'.join(map(re.escape, spellings(piece))) or _NOTHING}) "]
+            found = [_Element(f"({_either(map(re.escape, spellings(piece)))}) ", None)]
         elif piece.endswith("*"):
-            found = [rf"{piece[:-1].lower()}\S* "]
+            found = [_Element(rf"{piece[:-1].lower()}\S* ", piece[:-1].lower())]
         else:
-            return {"...": _GAP, "(": "(?:"}.get(piece, piece)
-        self.elements += found
-        return "".join(found)
+            self._parts.append({"...": _GAP, "(": "(?:"}.get(piece, piece))
+            return str(self._parts[-1])
+        self._parts += found
+        self.elements += [element.pattern for element in found]
+        return "".join(element.pattern for element in found)
 
     def find(self, words: Words, span: tuple[int, int]) -> Iterator[Found]:
         text = words.text
         for match in self._whole.finditer(text, *map(words.in_text, span)):
             start = match.start()
-            if not _DENIED.search(text, max(start - 40, 0), start + text[start].isalpha()):
+            if not _is_denied(text, start):
                 filled = [(hole, match.start(i)) for i, hole in enumerate(self.holes, 1)]
                 holes = [(hole, words.position(at)) for hole, at in filled if at >= 0]
                 yield Found(words.position(start), holes)
+
+    def reworded(self, words: Words, passage: range) -> Found | None:
+        """The quote in a few words of the document, with synonyms, and other words between.
+
+        The order is free too, unless it tells two holes apart, or the sides of "at most".
+        """
+        said = {at: words.words[at] for at in passage}
+        elements = [part for part in self._parts if isinstance(part, _Element)]
+        ordered = len(set(self.holes)) > 1 or any(is_ordered(e.word or "") for e in elements)
+        idle = [str(at) for at, word in said.items() if word[0] != FORMULA and not is_telling(word)]
+        skip = f"(?:(?:{_either(idle)}) ){{0,{_MOST_INSERTED}}}?" if ordered else r"(?=(?:\d+ )*?"
+        pattern = ""
+        for part in self._parts:  # over the positions of the words, rather than the words
+            if isinstance(part, str):
+                pattern += part * (ordered or part != _GAP)
+                continue
+            fitting = [
+                str(at)
+                for at, word in said.items()
+                if _fits(part, word)
+                and not _is_denied(words.text, words.in_text(words.offsets[at]))
+            ]
+            pattern += f"{skip}({_either(fitting)}) " + ")" * (not ordered)
+        match = re.search(f"(?<= )(?:{pattern})", " " + "".join(f"{at} " for at in passage))
+        if match is None:
+            return None
+        met = [(e, int(at)) for e, at in zip(elements, match.groups(), strict=True) if at]
+        filled = [at for e, at in zip(elements, match.groups(), strict=True) if e.word is None]
+        holes = [(hole, int(at)) for hole, at in zip(self.holes, filled, strict=True) if at]
+        return Found(min(at for _, at in met), holes)
 
     def remains(self, words: Words, span: tuple[int, int]) -> dict[int, float]:
         """For each place that has some of the quote, how much. A rare word counts for more."""

@@ -13,14 +13,8 @@ from .document import Document
 from .meanings import Meanings
 from .occurrences import Occurrence, occurrences
 from .sections import Sections, Span
+from .senses import NUMBER_WORDS
 from .words import Words
-
-_NUMBER_WORDS = {
-    "0": "zero", "1": "one", "2": "two twice double doubles doubled doubling",
-    "3": "three triple triples tripled", "4": "four fourfold quadruple quadruples quadrupled",
-    "5": "five", "6": "six", "7": "seven", "8": "eight", "9": "nine", "10": "ten",
-    "1/2": "half halve halves halved halving", "1/4": "quarter",
-}  # fmt: skip
 
 
 class ReadDocument:
@@ -61,7 +55,7 @@ class ReadDocument:
     def _prose(self) -> dict[Term, list[str]]:
         found: dict[Term, list[str]] = {}
         numerals = {word: word for word in self.words.words if word.lstrip("-−")[0].isdigit()}
-        for text, words in (numerals | _NUMBER_WORDS).items():
+        for text, words in (numerals | NUMBER_WORDS).items():
             with suppress(FormulaError):
                 for link in read_formula(text, self.meanings.notation(()), plain=True)[:1]:
                     spellings = [*words.split(), *[text] * (text in numerals)]

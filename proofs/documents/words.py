@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 
 from .document import Document
 
-STOP = "."
+STOP, FORMULA = ".", "#"
 _AROUND = 6
 _MORE, _LESS = "(?:more|greater|larger|bigger|higher)", "(?:less|fewer|smaller|lower)"
 # Phrases that mean the same, and the one word that stands for them.
@@ -52,11 +53,11 @@ def tokens(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[
 
 
 def marker(formula: int) -> str:
-    return f"#{formula}"
+    return f"{FORMULA}{formula}"
 
 
 def _anonymous(word: str) -> str:
-    return "#" if word[0] == "#" else word
+    return FORMULA if word[0] == FORMULA else word
 
 
 class Words:
@@ -86,11 +87,11 @@ class Words:
 
     def in_text(self, offset: int) -> int:
         """Where in `text` the first word at or after an offset of the document starts."""
-        return self._starts[bisect_left(self.offsets, offset)]
+        return self._starts[self.position_at(offset)]
 
     def around(self, offset: int) -> list[str]:
         """The words on either side of an offset, by which it can be found after an edit."""
-        middle = bisect_left(self.offsets, offset)
+        middle = self.position_at(offset)
         places = range(middle - _AROUND, middle + _AROUND)
         return [_anonymous(self.words[i]) if 0 <= i < len(self.words) else STOP for i in places]
 
@@ -107,6 +108,13 @@ class Words:
                 )
         inside = [position for position in votes if 0 <= position < len(self.words)]
         return self.offsets[max(inside, key=votes.__getitem__)] if inside else None
+
+    def position_at(self, offset: int) -> int:
+        """Of the first word at or after an offset of the document."""
+        return bisect_left(self.offsets, offset)
+
+    def sentences(self) -> list[range]:
+        return [range(low + 1, high) for low, high in pairwise(self._stops) if low + 1 < high]
 
     def sentence(self, position: int) -> range:
         after = bisect_left(self._stops, position)

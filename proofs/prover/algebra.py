@@ -74,6 +74,10 @@ def product(terms: Iterable[Term]) -> Term:
     return make("mul", *items) if len(items) > 1 else items[0] if items else ONE
 
 
+def scaled(weight: Term, term: Term) -> Term:
+    return term if weight is ONE else weight * term
+
+
 def monomial_term(monomial: Iterable[tuple[Term, int]], coefficient: fmpq | int = 1) -> Term:
     powers = [_power(atom, int(n)) for atom, n in monomial if n]
     return product(powers if coefficient == 1 else [num(coefficient), *powers])

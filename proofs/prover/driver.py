@@ -293,8 +293,8 @@ class _Attempt:
         self.search.thorough = round_number > 1
         efforts = [(depth, float("inf")) for depth in ROUNDS[round_number][0]]
         if len(views) > 1:
-            depth = efforts[-1][0]
-            efforts = [(max(depth, 3), WORK_PER_DEPTH * depth**2 * share) for share in (1, 4)]
+            depth, shares = efforts[-1][0], (1, 4) if has_value else (4,)
+            efforts = [(max(depth, 3), WORK_PER_DEPTH * depth**2 * share) for share in shares]
         for depth, work in efforts:
             cut_off = False
             for view in views:

@@ -88,5 +88,7 @@ def _for_all(ctx: Context, goal: Term) -> Node:
     if body.op == "implies":
         guard, claim = body.args
         inner = ctx.opening(None if guard is TRUE else guard)
-        return build.generalize(build.discharge(guard, inner.show(claim)), variable)
-    return build.generalize(ctx.opening().show(body), variable)
+        proof = build.discharge(guard, inner.show(claim))
+    else:
+        proof = ctx.opening().show(body)
+    return build.node("generalize", goal, [proof], [variable.value])

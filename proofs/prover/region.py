@@ -32,6 +32,7 @@ from .numeric import NAN, Column, Points, unknowns
 MAX_PROJECTED = 12
 RETRIES = 4
 _ONE, _MINUS_ONE, _HALF = arb(1), arb(-1), arb(0.5)  # converting a number costs more than adding it
+_UNDERFLOW = arb((1, -(2**40)))
 Coordinates = dict[Term, list[float]]
 Limits = list[tuple[arb, bool] | None]  # the lower and upper bound, and whether each is strict
 
@@ -397,5 +398,5 @@ def _admits(relation: str, gap: arb) -> bool:
     if relation == "eq":
         return gap.is_finite() and gap.contains(0)
     if relation == "le":
-        return gap >= 0 or (gap.contains(0) and gap.rad() < 1)  # a wide ball tells nothing
+        return gap >= 0 or (gap.contains(0) and _UNDERFLOW < gap.rad() < 1)  # others tell nothing
     return gap > 0 or (relation == "ne" and gap < 0)

@@ -64,12 +64,27 @@ def add_earlier(
             if proof.needs <= ctx.assumed and statement.free and _is_comparison(statement):
                 ctx.learn(proof, implied=True)
             continue
-        proof, _ = _conditional(step, proof, kept | _idle(step, statement) & ctx.assumed)
+        staying = (kept | _idle(step, statement) & ctx.assumed) & proof.needs
+        proof = _general(step, checker, staying, frozenset(fixed & _names(step)))
+        with suppress(Stuck):
+            ctx.adopt(proof if proof.conclusion.op == "forall" else instance(ctx, proof, []))
+
+
+def _names(step: Established) -> frozenset[str]:
+    return step.statement.free.union(*[assumption.free for assumption in step.assumptions])
+
+
+def _general(
+    step: Established, checker: Checker, kept: frozenset[Term], fixed: frozenset[str]
+) -> Node:
+    """The step for all values of the variables that are not fixed."""
+    if (kept, fixed) not in step.forms:
+        proof, _ = _conditional(step, _statement(step, checker)[1], kept)
         for term in reversed(list(subterms(proof.conclusion))):
             if term.op == "var" and term.value not in fixed:
                 proof = build.generalize(proof, term)
-        with suppress(Stuck):
-            ctx.adopt(proof if proof.conclusion.op == "forall" else instance(ctx, proof, []))
+        step.forms[kept, fixed] = proof
+    return step.forms[kept, fixed]
 
 
 def _idle(step: Established, statement: Term) -> frozenset[Term]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from ..kernel.rules import Proof
 from ..kernel.terms import Term
 from ..kernel.verdicts import Claim, Evidence
+from .build import Node
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,7 @@ class Established:
 
     claim: Claim
     proof: Proof
+    forms: dict[object, Node] = field(default_factory=dict)  # in which it has been brought in
 
     @cached_property
     def statement(self) -> Term:

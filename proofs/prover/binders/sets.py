@@ -22,6 +22,7 @@ from ..algebra import atoms
 from ..build import Node, body_of, logic, part
 from ..context import Context
 from ..instances import enrich
+from ..numeric import PRECISION
 from ..registry import proves
 from ..simplifier import rewrites, simplify_arguments
 
@@ -74,15 +75,27 @@ def consequences(ctx: Context, proof: Node) -> Iterator[Node]:
     if holds and members:
         rests = [of, *_tails(of)]
         steps = [step for rest in rests if (step := membership(ctx, x, rest))]
-        yield logic(make("or", *[eq(x, m) for m in members]), proof, *steps)
+        choice = logic(make("or", *[eq(x, m) for m in members]), proof, *steps)
+        yield choice
         if all(m.op == "num" for m in members):
             low, *_, high = sorted(members * 2, key=lambda m: m.value)
-            yield from filter(None, (ctx.ask(b, 1, cases=True) for b in (le(low, x), le(x, high))))
+            yield from (_in_each_case(choice, bound) for bound in (le(low, x), le(x, high)))
     elif (meaning := membership(ctx, x, of)) is not None:
         condition = meaning.conclusion.args[1]
         yield logic(condition if holds else not_(condition), meaning, proof)
     elif holds and of.op == "maps":
         yield part(ctx.apply("maps_value", proof, s=x, A=of.args[0], B=of.args[1]), 0)
+
+
+def _in_each_case(choice: Node, bound: Term) -> Node:
+    """A bound that holds for each of the numerals that a term may equal."""
+    cases = []
+    for case in choice.conclusion.args:
+        x, value = case.args
+        plain = bound.with_args(value if side is x else side for side in bound.args)
+        known = build.node("evaluate", plain, (), [PRECISION])
+        cases.append(build.discharge(case, build.rewrite(bound, known, build.assume(case))))
+    return logic(bound, choice, *cases)
 
 
 def _tails(of: Term) -> Iterator[Term]:

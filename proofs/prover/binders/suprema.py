@@ -68,6 +68,8 @@ def _where_attained(ctx: Context, goal: Term) -> Node | None:
     guard = goal.args[0].args[0].args[0] if goal.args[0].args[0].op == "implies" else goal
     if guard.op != "in" or ctx.search.asking or _where_attained in ctx.done:
         return None
+    if any(clause.op == "not" and guard in parts(clause) for clause in ctx.clauses):
+        return None  # a member that is said to exist comes first
     known = [
         *ctx.rewrites,
         *[atom for fact in ctx.facts.values() for atom in atoms(fact.polynomial)],

@@ -326,7 +326,10 @@ def by_shrinking_bounds(ctx: Context, goal: Goal) -> Node | None:
 
 
 def by_bounds_on(ctx: Context, goal: Goal, among: Sequence[Term]) -> Node | None:
-    options = _options(ctx, goal.polynomial, among)
+    def opaque_atoms(option: Option) -> int:
+        return sum(not is_arithmetic(atom) for atom in atoms(option[3]))
+
+    options = sorted(_options(ctx, goal.polynomial, among), key=opaque_atoms)
     with progressing(ctx):
         proof = _first_of(ctx, goal, options[:1])
     return proof or _first_of(ctx, goal, options[1:3])

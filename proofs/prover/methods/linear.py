@@ -10,7 +10,7 @@ from flint import fmpq
 
 from ...clock import remaining
 from ...kernel.terms import FALSE, ONE, ZERO, Term, num
-from ..algebra import Monomial, atoms, monomials, normal, product, rank
+from ..algebra import Monomial, atoms, monomials, normal, product, rank, scaled
 from ..build import Node
 from ..comparisons import Goal
 from ..context import Context, Fact, Part
@@ -196,7 +196,7 @@ def solve(ctx: Context, claim: Term, polynomial: Term, columns: list[Column]) ->
     for index, (column, sign) in enumerate(signed):
         if index in weights:
             weight, factor = num(weights[index] * sign / multiple), column.part[0]
-            parts.append((weight if factor is ONE else weight * factor, *column.part[1:]))
+            parts.append((scaled(factor, weight), *column.part[1:]))
     return ctx.combine(claim, *parts)
 
 

@@ -2,7 +2,7 @@
 
 from ...kernel.terms import FALSE, ZERO, Term, fill, le, lt, make
 from .. import build
-from ..algebra import atoms, linear_in, local_parts
+from ..algebra import atoms, linear_in, local_parts, negated
 from ..build import Node, denial, logic
 from ..comparisons import Goal
 from ..context import Context
@@ -48,10 +48,12 @@ def by_vanishing_base(ctx: Context, goal: Goal) -> Node | None:
 
 
 def by_vanishing_factor(ctx: Context, goal: Goal) -> Node | None:
-    """Many methods want an atom positive that is only known not to be negative."""
+    """Many methods want an atom positive that is only known not to be negative, or not zero."""
     for atom in reversed(atoms(goal.polynomial)):
         for side in (atom, ctx.simplify(-atom)[0]):
-            if atom.op == "var" and (side, "le") in ctx.facts and not ctx.recall(lt(ZERO, side)):
+            weak = (side, "le") in ctx.facts or (side, "ne") in ctx.facts
+            signed = ctx.recall(lt(ZERO, atom)) or ctx.recall(lt(ZERO, negated(atom)))
+            if atom.op == "var" and weak and not signed:
                 return ctx.cases(goal.formula, lt(ZERO, side))
     return None
 

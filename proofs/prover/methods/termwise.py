@@ -16,6 +16,8 @@ from ..algebra import (
     monomials,
     normal,
     parts,
+    put,
+    scaled,
     total,
 )
 from ..binders.linearity import LINEAR, Combination, as_combination, opened, pointwise
@@ -83,7 +85,7 @@ def _moved(ctx: Context, atom: Term, unit: Term) -> Node | None:
     if any(u is unit or _image_of(ctx, u, unit) for u in _units(at.ctx, at.raw)):
         terms, _ = gathered(at.ctx, normal(at.raw), unit)
         x = at.ctx.fresh()
-        body = total(weight * fill(binder.args[-1], x) for weight, binder in terms)
+        body = total(scaled(weight, fill(binder.args[-1], x)) for weight, binder in terms)
         if atom.op == "sum" and unit.op == "sum":
             swap = ctx.apply(
                 "sum_swap", A=atom.args[0], B=unit.args[0], f=build.function(body, at.x, x)
@@ -103,7 +105,7 @@ def _moved(ctx: Context, atom: Term, unit: Term) -> Node | None:
 
 
 def gathered(ctx: Context, term: Term, unit: Term) -> tuple[Combination, list[Node]]:
-    """A normal form as a combination of binders like the unit, given `binder == part of it`."""
+    """A normal form as a combination of binders like the unit, given `part of it == binder`."""
     top, bottom = fraction(term)
     binders: dict[Term, Term] = {}
     equations = []
@@ -112,22 +114,24 @@ def gathered(ctx: Context, term: Term, unit: Term) -> tuple[Combination, list[No
             binders[atom] = atom
         elif (moved := _moved(ctx, atom, unit)) is not None:
             binders[atom] = moved.conclusion.args[1]
-            equations.append(build.flipped(moved))
+            equations.append(moved)
     weights: dict[Term, list[Term]] = {}
-    size, sized = ctx.simplify(unit)
+    size = ctx.simplify(unit)[0]
     for monomial, coefficient in monomials(top).items():
         chosen = next((atom for atom, _ in monomial if atom in binders), None)
         weight = monomial_term(monomial, coefficient) / (chosen or size)
         weights.setdefault(binders[chosen] if chosen else unit, []).append(weight)
-    equations += [sized] if sized and unit in weights else []
     return [(normal(total(found) / bottom), binder) for binder, found in weights.items()], equations
 
 
 def _termwise(ctx: Context, polynomial: Term, unit: Term, relation: str = "le") -> Node:
     terms, equations = gathered(ctx, polynomial, unit)
     proof = pointwise(ctx, relation, terms)
-    same = ctx.by_algebra(proof.conclusion.args[1], polynomial, *equations)
-    return build.rewrite(make(relation, ZERO, polynomial), proof, same)
+    moved = put(polynomial, {e.conclusion.args[0]: e.conclusion.args[1] for e in equations})
+    sized = ctx.simplify(unit)[1] if any(binder is unit for _, binder in terms) else None
+    same = ctx.by_algebra(proof.conclusion.args[1], moved, *filter(None, [sized]))
+    proof = build.rewrite(make(relation, ZERO, moved), proof, same)
+    return build.rewrite(make(relation, ZERO, polynomial), proof, *equations)
 
 
 def _varies(ctx: Context, goal: Goal) -> bool:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .results import Report as Report
     from .results import Result as Result
     from .results import Verdict as Verdict
+    from .scanning.run import scan as scan
 else:
     _MODULES = {
         **dict.fromkeys(("accept", "check", "prove", "replay", "LogRejected"), ".api"),
@@ -28,6 +29,7 @@ else:
         **dict.fromkeys(("Report", "Result", "Verdict"), ".results"),
         "Derivation": ".derivation",
         "best_constant": ".explore.constants",
+        "scan": ".scanning.run",
         "parse": ".notation.dollars",
     }
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NoReturn
 from . import api
 from .errors import InputError
 from .reports import FORMATS, render
-from .reports.terminal import printable, progress_line, wants_colour
+from .reports.terminal import printable, progress_line, status_line, wants_colour
 from .results import Report
 from .settings import DEFAULT_TIMEOUT, LOG_FOLDER, read_settings
 from .suggestions import nearest
@@ -27,6 +27,7 @@ COMMANDS = {
     "accept": "check, and record what each document's formulas mean in its lock",
     "prove": "decide one claim",
     "replay": "check proof logs with the kernel alone",
+    "scan": "check the steps of documents, with no derivation",
 }
 INTERRUPTED = 130
 
@@ -34,7 +35,7 @@ INTERRUPTED = 130
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("proofs", description="Checks each step of a derivation.")
     commands = parser.add_subparsers(dest="command", required=True)
-    check, accept, prove, replay = (
+    check, accept, prove, replay, scan = (
         commands.add_parser(name, help=text, description=text, allow_abbrev=False)
         for name, text in COMMANDS.items()
     )
@@ -57,13 +58,16 @@ def _parser() -> argparse.ArgumentParser:
     ):
         prove.add_argument(option, action="append", default=[], metavar=value, help=text)
     prove.add_argument("--log", metavar="FILE", help="write the certificate here")
+    scan.add_argument("paths", nargs="+", metavar="PATH", help="documents, or folders of them")
+    scan.add_argument("--jobs", type=int, metavar="N", help="processes to use")
+    scan.add_argument("--all", action="store_true", help="list the proved and skipped steps too")
     replay.add_argument("logs", nargs="+", metavar="LOG")
     replay.add_argument("--timeout", type=float, metavar="SECONDS", help="the limit for one log")
     for command in (check, accept, prove):
         text = f"the limit for one step; default: {DEFAULT_TIMEOUT:g}"
         limit = DEFAULT_TIMEOUT if command is prove else None
         command.add_argument("--timeout", type=float, default=limit, metavar="SECONDS", help=text)
-    for command in (check, accept, prove, replay):
+    for command in (check, accept, prove, replay, scan):
         command.add_argument("--format", choices=FORMATS, default="text", help="of the report")
     return parser
 
@@ -119,6 +123,18 @@ def _watch(args: argparse.Namespace) -> None:
         print("watching for changes; press Ctrl-C to stop", file=sys.stderr, flush=True)
 
 
+def _scan(args: argparse.Namespace) -> int:
+    from .reports.scan import render
+    from .scanning.run import scan
+
+    with status_line(sys.stderr) as progress:
+        found = scan(*args.paths, jobs=args.jobs, progress=progress)
+    for error in found.errors:
+        _complain(InputError(error))
+    print(render(found, args.format, wants_colour(sys.stdout), args.all))
+    return 2 if found.errors else 0 if found.ok else 1
+
+
 def _complain(error: Exception) -> None:
     print(f"error: {printable(str(error))}", file=sys.stderr)
 
@@ -126,6 +142,8 @@ def _complain(error: Exception) -> None:
 def main(words: Sequence[str] | None = None) -> int:
     try:
         args = _arguments(sys.argv[1:] if words is None else words)
+        if args.command == "scan":
+            return _scan(args)
         if getattr(args, "watch", False):
             _watch(args)
         report = _report(args)

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from ..explore.step import Needs, Uses
 
 
-def _formula(text: str) -> Term | str:
+def formula(text: str) -> Term | str:
     """Results hold some formulas as text."""
     try:
         return read(text, "?")
@@ -69,14 +69,14 @@ def _hypotheses(label: str, items: Iterable[Item]) -> list[Line]:
 def assignments(point: Mapping[str, str]) -> Phrase:
     parts: list[Phrase] = []
     for name, text in point.items():
-        value = _formula(text)
+        value = formula(text)
         is_value = isinstance(value, Term) and value.sort == "v"
         parts.append([eq(var(name), value)] if is_value else [var(name), " = ", value])
     return joined(parts)
 
 
 def _values(values: Mapping[str, str]) -> list[Line]:
-    return _labelled("there", [[_formula(term), f" {value}"] for term, value in values.items()])
+    return _labelled("there", [[formula(term), f" {value}"] for term, value in values.items()])
 
 
 def proof(result: Result, dependencies: Dependencies) -> Phrase:
@@ -94,8 +94,8 @@ def evidence(result: Result) -> list[Line]:
     if result.counterexample:
         lines.append(("counterexample", assignments(result.counterexample)))
     lines += _values(result.values)
-    lines += [("no value", [_formula(result.subterm)])] if result.subterm else []
-    lines += [("left open", [_formula(result.left_open)])] if result.left_open else []
+    lines += [("no value", [formula(result.subterm)])] if result.subterm else []
+    lines += [("left open", [formula(result.left_open)])] if result.left_open else []
     lines += [(note_label(item), [item.note])] if item.note else []
     if result.citations and item.kind is not Kind.CITATION:
         lines.append(("rests on", joined([[Name(name)] for name in result.rests_on])))
@@ -140,7 +140,7 @@ def _outcome(result: Result) -> Phrase:
 
 def needs(found: Needs) -> list[Line]:
     rows: list[Phrase] = [
-        [_formula(text), ": ", *_outcome(result)] for text, result in found.without.items()
+        [formula(text), ": ", *_outcome(result)] for text, result in found.without.items()
     ]
     return [("statement", [found.result.item.term]), *_labelled("without", rows or [["nothing"]])]
 

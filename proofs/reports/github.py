@@ -22,16 +22,22 @@ def _relative(file: str) -> str:
     return os.path.abspath(file).removeprefix(root + os.sep).replace(os.sep, "/")
 
 
-def _annotation(result: Result) -> str:
-    fields = {
-        "file": result.file and _relative(result.file),
-        "line": result.line,
-        "title": f"{result.step}: {result.verdict}",
-    }
+def annotation(kind: str, file: str | None, line: int | None, title: str, message: str) -> str:
+    fields = {"file": file and _relative(file), "line": line, "title": title}
     properties = ",".join(
         f"{key}={_property(str(value))}" for key, value in fields.items() if value
     )
-    return f"::{'notice' if result.ok else 'error'} {properties}::{_escaped(explanation(result))}"
+    return f"::{kind} {properties}::{_escaped(message)}"
+
+
+def plain_line(text: str) -> str:
+    """With a prefix and no `##[`, a name cannot be taken for a command."""
+    return f"proofs: {printable(text)}".replace("##[", "## [")
+
+
+def _annotation(result: Result) -> str:
+    kind, title = "notice" if result.ok else "error", f"{result.step}: {result.verdict}"
+    return annotation(kind, result.file, result.line, title, explanation(result))
 
 
 def render(report: Report) -> str:
@@ -41,8 +47,5 @@ def render(report: Report) -> str:
     for run in report.runs:
         texts = [f"assumed: {citation.name}" for citation in run.citations]
         texts += [coverage_line(run.coverage)] if run.coverage else []
-        # With a prefix and no `##[`, a name cannot be taken for a command.
-        lines += [
-            f"proofs: {printable(text)}".replace("##[", "## [") for text in [*texts, ending(run)]
-        ]
+        lines += map(plain_line, [*texts, ending(run)])
     return "\n".join(lines)

@@ -29,7 +29,7 @@ _KEY = (
 )
 
 
-def _part(title: str, content: str) -> str:
+def part(title: str, content: str) -> str:
     return f"<h2>{title}</h2>\n{content}\n" if content else ""
 
 
@@ -111,7 +111,7 @@ def _run(run: Run, number: int) -> str:
     if run.log.name is None:
         results = [result for result in run.results if not result.item.given]
         tables = "".join(setter.table(findings.result_lines(result)) for result in results)
-        return title + tables + _part("Assumed without proof", _citations(run, setter))
+        return title + tables + part("Assumed without proof", _citations(run, setter))
     failures = [[Name(result.step)] for result in run.results if not result.ok]
     outcome = "all holds" if run.ok else "does not hold"
     lines: list[Line] = [("document", [run.log.document])] if run.log.document else []
@@ -127,26 +127,30 @@ def _run(run: Run, number: int) -> str:
     return "\n".join(
         [
             f"{title}{setter.table(lines)}<p>{notes}</p>",
-            _part("Faults of the document", finding_table(run, setter)),
-            _part("Errata", _errata(run, setter)),
-            _part("Steps and proofs", result_table(run, dependencies, setter)),
-            _part("Dependencies", graph),
-            _part("Assumed without proof", _citations(run, setter)),
-            _part("Coverage", _coverage(run.coverage, setter) if run.coverage else ""),
-            _part("Consistency of the hypotheses", _consistency(run, setter)),
+            part("Faults of the document", finding_table(run, setter)),
+            part("Errata", _errata(run, setter)),
+            part("Steps and proofs", result_table(run, dependencies, setter)),
+            part("Dependencies", graph),
+            part("Assumed without proof", _citations(run, setter)),
+            part("Coverage", _coverage(run.coverage, setter) if run.coverage else ""),
+            part("Consistency of the hypotheses", _consistency(run, setter)),
         ]
     )
 
 
 def render(report: Report) -> str:
-    """In ASCII, so that no terminal's or shell's encoding can damage it."""
     title = Typesetter().escaped(", ".join(run.log.name or "A claim" for run in report.runs))
     body = "\n<hr>\n".join(_run(run, number) for number, run in enumerate(report.runs))
+    return whole_page(f"{title}: checked steps", body)
+
+
+def whole_page(title: str, body: str) -> str:
+    """In ASCII, so that no terminal's or shell's encoding can damage it."""
     page = (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{title}: checked steps</title>\n"
+        f"<title>{title}</title>\n"
         f"<style>\n{style_sheet('style.css')}{style_sheet('page.css')}</style></head>\n"
         f'<body class="proofs">\n{body}\n</body></html>'
     )

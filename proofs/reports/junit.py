@@ -1,5 +1,7 @@
 """JUnit XML: a suite a derivation, a case a step. An erratum is skipped, as an expected failure."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ..results import Report, Result, Run
@@ -8,36 +10,52 @@ from .text import explanation
 from .wording import coverage_line, is_listed
 
 
-def _case(suite: Element, result: Result) -> None:
-    case = SubElement(
-        suite, "testcase", classname=suite.attrib["name"], name=printable(result.step)
-    )
-    if not result.ok or result.item.written:
-        text = explanation(result)
-        kind = "skipped" if result.ok else "failure"
-        SubElement(case, kind, type=result.verdict, message=text.partition("\n")[0]).text = text
+class Case(NamedTuple):
+    name: str
+    outcome: str = ""  # failure, error or skipped; empty if it passes
+    verdict: str = ""
+    text: str = ""
 
 
-def _suite(run: Run) -> Element:
-    suite = Element("testsuite", name=printable(run.log.name or "claim"))
-    for result in run.results:
-        if is_listed(result):
-            _case(suite, result)
+def suite(name: str, cases: Iterable[Case], notes: Iterable[str]) -> Element:
+    element = Element("testsuite", name=printable(name))
+    for case in cases:
+        entry = SubElement(
+            element, "testcase", classname=printable(name), name=printable(case.name)
+        )
+        if case.outcome:
+            message = case.text.partition("\n")[0]
+            SubElement(entry, case.outcome, type=case.verdict, message=message).text = case.text
     counted = {
         "tests": "testcase",
         "failures": "*/failure",
         "errors": "*/error",
         "skipped": "*/skipped",
     }
-    suite.attrib |= {name: str(len(suite.findall(path))) for name, path in counted.items()}
+    element.attrib |= {key: str(len(element.findall(path))) for key, path in counted.items()}
+    SubElement(element, "system-out").text = "\n".join(map(printable, notes))
+    return element
+
+
+def document(suites: Iterable[Element]) -> str:
+    root = Element("testsuites", name="proofs")
+    root.extend(suites)
+    indent(root)
+    return tostring(root, encoding="us-ascii", xml_declaration=True).decode()  # type: ignore[no-any-return]
+
+
+def _case(result: Result) -> Case:
+    if result.ok and not result.item.written:
+        return Case(result.step)
+    outcome = "skipped" if result.ok else "failure"
+    return Case(result.step, outcome, result.verdict, explanation(result))
+
+
+def _suite(run: Run) -> Element:
     notes = [f"assumed: {citation.name}" for citation in run.citations]
     notes += [coverage_line(run.coverage)] if run.coverage else []
-    SubElement(suite, "system-out").text = "\n".join(map(printable, notes))
-    return suite
+    return suite(run.log.name or "claim", map(_case, filter(is_listed, run.results)), notes)
 
 
 def render(report: Report) -> str:
-    root = Element("testsuites", name="proofs")
-    root.extend(map(_suite, report.runs))
-    indent(root)
-    return tostring(root, encoding="us-ascii", xml_declaration=True).decode()  # type: ignore[no-any-return]
+    return document(map(_suite, report.runs))

@@ -31,11 +31,11 @@ _ROUNDING = "`Approx(a, b, t)` is a ≈ b with tolerance t, that is, |a - b| ≤
 _OUTCOMES = "A random variable is a function of the outcome `omega`, whose law is `Omega`."
 
 
-def _text(text: str) -> str:
+def escaped(text: str) -> str:
     return re.sub(r"[\\`*\[\]<>&#|$~@]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", printable(text))
 
 
-def _code(text: str) -> str:
+def code(text: str) -> str:
     text = printable(text)
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
@@ -44,10 +44,10 @@ def _code(text: str) -> str:
 def _uses(usage: Usage, lemmas: dict[Term, int]) -> list[str]:
     numbers = [lemmas.setdefault(lemma, len(lemmas) + 1) for lemma in usage.lemmas]
     parts = {
-        "hypotheses": [_code(show(item.term)) for item in usage.hypotheses],
-        "steps": [_text(item.name) for item in usage.steps],
+        "hypotheses": [code(show(item.term)) for item in usage.hypotheses],
+        "steps": [escaped(item.name) for item in usage.steps],
         "lemmas": [f"L{number}" for number in sorted(numbers)],
-        "axioms": [_text(name) for name in usage.axioms],
+        "axioms": [escaped(name) for name in usage.axioms],
     }
     return [f"from {kind}: {', '.join(names)}" for kind, names in parts.items() if names]
 
@@ -56,48 +56,48 @@ def _entry(result: Result, usage: Usage | None, lemmas: dict[Term, int]) -> list
     item = result.item
     if item.given and result.ok:
         verb = "Assume" if item.kind is Kind.HYPOTHESIS else "Define"
-        return [f"- {verb} {_code(result.statement)}"]
-    details = [_text(result.reason)] if result.reason else []
-    details += [_text(f"at {result.file}:{result.line}")] * result.in_document
-    details += [f"{label}: {_code(text)}" for label, text in evidence_rows(result)]
-    details += [f"{note_label(item)}: {_text(item.note)}"] if item.note else []
+        return [f"- {verb} {code(result.statement)}"]
+    details = [escaped(result.reason)] if result.reason else []
+    details += [escaped(f"at {result.file}:{result.line}")] * result.in_document
+    details += [f"{label}: {code(text)}" for label, text in evidence_rows(result)]
+    details += [f"{note_label(item)}: {escaped(item.note)}"] if item.note else []
     if item.kind is not Kind.CITATION:
         details += _uses(usage, lemmas) if usage else []
-        details += [f"rests on: {_text(', '.join(result.rests_on))}"] if result.citations else []
-    head = f"- **{result.verdict}** {_text(result.step)}: {_code(result.statement)}"
+        details += [f"rests on: {escaped(', '.join(result.rests_on))}"] if result.citations else []
+    head = f"- **{result.verdict}** {escaped(result.step)}: {code(result.statement)}"
     return [head, *[f"  - {detail}" for detail in details]]
 
 
 def _consistency(point: Consistency) -> list[str]:
-    where = _text(" > ".join(point.section)) or "At the start"
-    at = f" at {_code(point_text(point.point))}" if point.point else ""
+    where = escaped(" > ".join(point.section)) or "At the start"
+    at = f" at {code(point_text(point.point))}" if point.point else ""
     head = f"- {where}: the {'arithmetic ' if point.not_shown else ''}hypotheses hold{at}."
-    return [head, *[f"  - not shown consistent: {_code(show(h.term))}" for h in point.not_shown]]
+    return [head, *[f"  - not shown consistent: {code(show(h.term))}" for h in point.not_shown]]
 
 
 def _assumption(citation: Citation) -> str:
-    source = f" ({_text(citation.source)})" if citation.source else ""
-    return f"- **{_text(citation.name)}**{source}: {_code(citation.formula)}"
+    source = f" ({escaped(citation.source)})" if citation.source else ""
+    return f"- **{escaped(citation.name)}**{source}: {code(citation.formula)}"
 
 
 def _coverage(coverage: Coverage) -> list[str]:
-    lines = [_text(coverage_line(coverage)), ""]
-    lines += [f"- unchecked, line {at.line}: {_code(text)}" for at, text in coverage.unchecked]
-    return lines + [f"- unstated {item.kind}: {_text(item.name)}" for item in coverage.unstated]
+    lines = [escaped(coverage_line(coverage)), ""]
+    lines += [f"- unchecked, line {at.line}: {code(text)}" for at, text in coverage.unchecked]
+    return lines + [f"- unstated {item.kind}: {escaped(item.name)}" for item in coverage.unstated]
 
 
-def _part(title: str, lines: list[str]) -> list[str]:
+def part(title: str, lines: list[str]) -> list[str]:
     return ["", f"## {title}", "", *lines] if lines else []
 
 
 def render_run(run: Run) -> str:
     log = run.log
     used = usages(log, run.checker, [result.item for result in run.results if result.ok])
-    subject = f"{_text(log.document)}: " if log.document else ""
+    subject = f"{escaped(log.document)}: " if log.document else ""
     notes = [_CONVENTIONS, *[_ROUNDING] * mentions(run, "approx")]
     notes += [_OUTCOMES] * any("Omega" in item.term.free for item in log.outline.items)
     notes += [MEASURABILITY] * uses_probability(run)
-    lines = [f"{TITLE} of {_text(log.name or 'a claim')}", ""]
+    lines = [f"{TITLE} of {escaped(log.name or 'a claim')}", ""]
     lines += [
         f"{subject}**{'ok' if run.ok else 'failed'}**, {summary(run)}.",
         "",
@@ -107,24 +107,24 @@ def render_run(run: Run) -> str:
     section: tuple[str, ...] = ()
     lemmas: dict[Term, int] = {}
     if log.name is None and not run.results[0].item.given:
-        lines += [f"- Assume {_code(show(h.term))}" for h in run.results[0].context.hypotheses]
+        lines += [f"- Assume {code(show(h.term))}" for h in run.results[0].context.hypotheses]
     for result in run.results:
         if result.item.section != section:
             section = result.item.section
-            title = _text(" > ".join(section)) or "Outside any section"
+            title = escaped(" > ".join(section)) or "Outside any section"
             lines += [*[""] * bool(lines[-1]), f"## {title}", ""]
         lines += _entry(result, used.get(result.item), lemmas)
     axioms = sorted({name for usage in used.values() for name in usage.axioms})
-    lines += _part("Assumed without proof", [_assumption(c) for c in run.citations])
-    lines += _part("The document", _coverage(run.coverage) if run.coverage else [])
-    lines += _part("Consistency", [line for p in run.consistency for line in _consistency(p)])
-    lines += _part(
+    lines += part("Assumed without proof", [_assumption(c) for c in run.citations])
+    lines += part("The document", _coverage(run.coverage) if run.coverage else [])
+    lines += part("Consistency", [line for p in run.consistency for line in _consistency(p)])
+    lines += part(
         "Lemmas, each proved in the log",
-        [f"- L{n}: {_code(readable(t))}" for t, n in lemmas.items()],
+        [f"- L{n}: {code(readable(t))}" for t, n in lemmas.items()],
     )
-    lines += _part(
+    lines += part(
         "Axioms named above",
-        [f"- {_text(a)}: {_code(' '.join(AXIOMS[a].split()))}" for a in axioms],
+        [f"- {escaped(a)}: {code(' '.join(AXIOMS[a].split()))}" for a in axioms],
     )
     return "\n".join(lines) + "\n"
 

@@ -29,8 +29,8 @@ def wants_colour(stream: TextIO) -> bool:
 
 
 @contextmanager
-def progress_line(stream: TextIO) -> Iterator[Callable[[Item], None]]:
-    """Names the item that is being checked, on a line that is erased at the end."""
+def status_line(stream: TextIO) -> Iterator[Callable[[str], None]]:
+    """Names what is being checked, on a line that is erased at the end."""
     shown = _is_terminal(stream)
 
     def write(text: str) -> None:
@@ -38,6 +38,12 @@ def progress_line(stream: TextIO) -> Iterator[Callable[[Item], None]]:
             print(_ERASE_LINE + text[:_LONGEST_PROGRESS], end="", file=stream, flush=True)
 
     try:
-        yield lambda item: write(f"checking {printable(item.name)}")
+        yield lambda name: write(f"checking {printable(name)}")
     finally:
         write("")
+
+
+@contextmanager
+def progress_line(stream: TextIO) -> Iterator[Callable[[Item], None]]:
+    with status_line(stream) as show:
+        yield lambda item: show(item.name)

@@ -14,21 +14,21 @@ from .wording import (
     uses_probability,
 )  # fmt: skip
 
-_GREEN, _RED, _YELLOW, _DIM, _BOLD = "32", "31", "33", "2", "1"
-_COLOURS = {Verdict.PROVED: _GREEN, Verdict.GIVEN: _DIM}
-_COLOURS |= dict.fromkeys((Verdict.CITED, Verdict.ERRATUM), _YELLOW)
+GREEN, RED, YELLOW, _DIM, BOLD = "32", "31", "33", "2", "1"
+_COLOURS = {Verdict.PROVED: GREEN, Verdict.GIVEN: _DIM}
+_COLOURS |= dict.fromkeys((Verdict.CITED, Verdict.ERRATUM), YELLOW)
 _WIDEST_NAME = 28
 
 
-def _painted(text: str, code: str, colour: bool) -> str:
+def painted(text: str, code: str, colour: bool) -> str:
     return f"\x1b[{code}m{printable(text)}\x1b[0m" if colour else printable(text)
 
 
 def _verdict(result: Result, colour: bool, width: int = 0) -> str:
-    return _painted(result.verdict.ljust(width), _COLOURS.get(result.verdict, _RED), colour)
+    return painted(result.verdict.ljust(width), _COLOURS.get(result.verdict, RED), colour)
 
 
-def _table(rows: list[tuple[str, str]]) -> list[str]:
+def aligned(rows: list[tuple[str, str]]) -> list[str]:
     width, lines = max(len(label) for label, _ in rows), []
     for i, (label, text) in enumerate(rows):
         repeated = i and rows[i - 1][0] == label
@@ -42,7 +42,7 @@ def explanation(result: Result, colour: bool = False) -> str:
     head = _verdict(result, colour)
     if result.derivation is not None:
         place = f"{result.file}:{result.line}: " if result.file else ""
-        head = f"{_painted(place, _BOLD, colour)}{printable(result.step)}: {head}"
+        head = f"{painted(place, BOLD, colour)}{printable(result.step)}: {head}"
     head += printable(f": {result.reason}") if result.reason else ""
     rows = [("corrected" if item.written else "statement", result.statement)]
     rows += [("section", " > ".join(item.section))] if item.section else []
@@ -55,11 +55,11 @@ def explanation(result: Result, colour: bool = False) -> str:
     rows = [*evidence[:1], *rows, *evidence[1:]] if item.written else rows + evidence
     rows += [("rests on", ", ".join(result.rests_on))] if result.citations else []
     rows += [(note_label(item), item.note)] if item.note else []
-    return "\n".join([head, *_table(rows)])
+    return "\n".join([head, *aligned(rows)])
 
 
 def _listing(run: Run, colour: bool) -> list[str]:
-    lines = [_painted(str(run.log.name), _BOLD, colour)]
+    lines = [painted(str(run.log.name), BOLD, colour)]
     names = [result.step for result in run.results if not result.item.given]
     width = min(max(map(len, names), default=0), _WIDEST_NAME)
     section: tuple[str, ...] = ()
@@ -68,7 +68,7 @@ def _listing(run: Run, colour: bool) -> list[str]:
             continue
         if result.item.section != section:
             section = result.item.section
-            lines += ["", _painted(" > ".join(section or [str(run.log.name)]), _BOLD, colour)]
+            lines += ["", painted(" > ".join(section or [str(run.log.name)]), BOLD, colour)]
         name = "" if result.item.given else result.step
         text = printable(f"{name:<{width}}  {result.statement}")
         lines.append(f"  {_verdict(result, colour, 9)}  {text}")
@@ -111,7 +111,7 @@ def _run(run: Run, colour: bool, audit: bool) -> list[str]:
 def ending(run: Run, colour: bool = False) -> str:
     text = f"{'ok' if run.ok else 'FAILED'}, {summary(run)}"
     name = printable(run.log.name or "claim")
-    return f"{name}: {_painted(text, _GREEN if run.ok else _RED, colour)}"
+    return f"{name}: {painted(text, GREEN if run.ok else RED, colour)}"
 
 
 def render(report: Report, colour: bool = False, audit: bool = False) -> str:

@@ -17,7 +17,7 @@ def is_listed(result: Result) -> bool:
     return not (result.item.given and result.ok)
 
 
-def _count(number: int, noun: str) -> str:
+def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 
 
@@ -25,11 +25,11 @@ def coverage_line(coverage: Coverage) -> str:
     counts = {"tied": coverage.tied, "proved untied": coverage.proved, "quoted": coverage.quoted}
     counts["unchecked"] = len(coverage.unchecked)
     shown = [f"{n} {word}" for word, n in counts.items() if n or word in ("tied", "unchecked")]
-    parts = [f"{_count(sum(counts.values()), 'formula')}: {', '.join(shown)}"]
+    parts = [f"{count(sum(counts.values()), 'formula')}: {', '.join(shown)}"]
     if coverage.unstated:
         given = sum(item.kind is Kind.HYPOTHESIS for item in coverage.unstated)
         hypotheses = f" ({given} {'hypothesis' if given == 1 else 'hypotheses'})" * bool(given)
-        parts.append(f"{_count(len(coverage.unstated), 'item')} unstated{hypotheses}")
+        parts.append(f"{count(len(coverage.unstated), 'item')} unstated{hypotheses}")
     parts.append("locked" if coverage.locked else "no lock")
     return f"{os.path.basename(coverage.files[0])}: {'; '.join(parts)}"
 

@@ -30,7 +30,7 @@ from .statement import Fact, Role, Statement
 _BASE = var("log_base")
 _ANY_BASE = (make("e"), num(2), num(10))
 _NATURALS = ("bb_N", "bb_N_0", "bb_Z_plus", "bb_N_plus")
-_NEARBY = 25  # words
+_NEARBY, _BESIDE = 25, 9  # words
 
 
 class Text(NamedTuple):
@@ -59,6 +59,16 @@ def _in_base(term: Term, base: Term) -> Term:
         return make("log", x) if base.op == "e" else make("logb", x, base)
 
     return transform(term, visit)
+
+
+def _named(term: Term) -> Term:
+    """A word in a formula, such as SE, is a name like any letter."""
+
+    def visit(part: Term, level: int, walk: Visit) -> Term | None:
+        is_word = part.op == "call" and part.value == "text"
+        return walk(part.args[0], level) if is_word else None
+
+    return transform(term, visit) if "text" in term.free else term
 
 
 def _hypotheses(term: Term) -> list[Term] | None:
@@ -90,7 +100,7 @@ def _definition(term: Term) -> tuple[str, Term] | None:
     if any(name in ORDERS for name in names(value, "call")):
         return None
     parameters = [arg.value for arg in head.args if arg.op == "var"]
-    if len(set(parameters)) < len(head.args):
+    if len(set(parameters)) < len(head.args) or (parameters and value.free.isdisjoint(parameters)):
         return None
     if head.args and stem_of(head.value) in STATISTICS | ORDERS:
         return None
@@ -186,7 +196,7 @@ class _Reader:
 
     def terms(self, found: Occurrence) -> tuple[Term, ...]:
         bases = [self.log_base] if self.log_base else _ANY_BASE
-        terms = self.letters.fitting(reading.term for reading in found.readings)
+        terms = self.letters.fitting(_named(reading.term) for reading in found.readings)
         return tuple(dict.fromkeys(_in_base(term, base) for base in bases for term in terms))
 
     def take_hints(self, last: int, scope: Scope, number: int) -> None:
@@ -269,12 +279,14 @@ class _Reader:
             definition = _definition(term) if found is chain[0] else None
         except Rejected:
             definition = None
-        if definition:
+        if definition and not (term.args[0].args and definition[0] in found.readings[0].opaque):
             role = Role.DEFINITION if definition[1].free or term.args[0].args else Role.VALUE
             lasting = own.lasting or (role is Role.DEFINITION and own.cue in ("where", "with"))
             return role, [
                 replace(own, role=role, term=definition[1], symbol=definition[0], lasting=lasting)
             ]
+        if found.link and found.link.relation == "define":
+            return Role.OTHER, []
         # In "where z = 3/2 = 1.5", only the first link is a condition.
         first = chain[0].readings[0].term if chain[0].readings else term
         calculates = found is not chain[0] and term.op in ("eq", "approx") and first.op == "eq"
@@ -296,9 +308,13 @@ class _Reader:
         words, position = self.words, self.words.places[found.number]
         before, after = max(position - _NEARBY, 0), position + _NEARBY
         close = words.words[max(before, span.start) : min(after, span.stop)]
+        beside = words.words[
+            max(position - _BESIDE, span.start) : min(position + _BESIDE, span.stop)
+        ]
         stop = words.offsets[span.stop] if span.stop < len(words.offsets) else 0
         is_denied = (
             not prose.DENYING.isdisjoint(close)
+            or not prose.NEGATING.isdisjoint(beside)
             or not prose.CONTRADICTING.isdisjoint(said)
             or not prose.CONTRADICTING.isdisjoint(words.words[before:after])
             or self.document.text[stop : stop + 1] == "?"

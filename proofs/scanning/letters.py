@@ -14,7 +14,8 @@ from ..notation.formulas.names import stem_of
 _USUALLY_FUNCTIONS = frozenset("f g h F G H T phi psi Phi Psi ell zeta".split())  # noqa: SIM905
 _OF_MATRICES = ("transpose", "dagger", "det", "tr", "Tr", "trace", "rank", "diag", "inner_product")
 _CONSTANTS = {"e": 2, "pi": 3}  # their whole parts
-_AS_A_LETTER = re.compile(r"\\(?:hat|bar|tilde)\W*\\pi\b|\\pi_|1\s*-\s*\\pi\b")
+_RAISED_T = re.compile(r"\^\s*(?:T|\{T\})")  # which may be a transposition
+_AS_A_LETTER = re.compile(r"\\(?:hat|bar|tilde)\W*\\pi\b|\\pi(?:_|\[|\(\w\))|1\s*-\s*\\pi\b")
 
 
 @dataclass
@@ -30,7 +31,8 @@ class Letters:
         if not terms:
             return
         self.functions |= set.intersection(*(names(term, "call") for term in terms))
-        self.variables |= set.intersection(*(names(term, "var") for term in terms))
+        lone = set.intersection(*(names(term, "var") for term in terms))
+        self.variables |= lone - {"T"} if _RAISED_T.search(found.text) else lone
         for part in subterms(terms[0]):
             if part.op == "at" and part.args[0].op == "var":
                 self.sequences.add(part.args[0].value)
@@ -42,6 +44,9 @@ class Letters:
                 self.variables.add(part.args[0].op)
         if "\\pi" in found.formula.text and _AS_A_LETTER.search(found.formula.text):
             self.variables.add("pi")
+
+    def is_index(self, name: str) -> bool:
+        return any(other.endswith(f"_{name}") for other in self.variables)
 
     def is_function(self, name: str) -> bool:
         if name in self.declared:

@@ -44,11 +44,12 @@ _ARTICLES = _set("a an the any some two three both all")
 
 # A sentence with one of these may deny its formulas, or only suppose them.
 DENYING = _set(
-    """not never no wrong wrongly incorrect incorrectly false falsely mistake mistakes mistaken
+    """wrong wrongly incorrect incorrectly false falsely mistake mistakes mistaken
     mistakenly erroneous erroneously fallacy flawed bogus naive naively tempting tempted
     contradiction contradicts contradicting absurd impossible nonsense paradox whether would
     might claims claimed believe think thinks says misconception typo invalid instead"""
 )
+NEGATING = _set("not never no nor neither fail fails")  # only if they stand close to it
 # These reach further: to the sentences around them, or to all under a title.
 CONTRADICTING = _set(
     """contradiction contradicts contradicting contradictory absurd absurdity impossible fallacy
@@ -67,13 +68,13 @@ ASKING = _set(
     ensure ensures guarantee test check"""
 )
 # And with one of these, that the algebra is all there is to them.
-REWRITING = re.compile(
-    r"identit|expan[ds]|simplif|collect|complet|factor|rewrit|regroup|multiply|differentiat"
-    r"|integrat|algebra|cancel|combin|telescop"
+REWRITING = _set(
+    """expanding expands expand simplifying simplifies simplify collecting completing factoring
+    factorizing factors rewriting regrouping differentiating integrating telescoping telescopes"""
 )
 OTHER_ARITHMETIC = _set(
     """mod modulo modular congruent congruence xor bitwise nim boolean hexadecimal octal tropical
-    semiring overflow concatenation concatenate floating"""
+    semiring overflow concatenation concatenate floating quaternion quaternions commutator anticommute"""
 )
 _LOG_BASE = re.compile(
     r" (?:all |every )?(?:logarithms?|logs?|#\d+) (?:\w+ ){0,6}?(?:are|is|denotes?|means?|be) "

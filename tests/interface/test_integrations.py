@@ -65,7 +65,7 @@ def test_pytest_stops_a_bad_edit_and_passes_a_harmless_one(paper, python, worker
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_pre_commit_stops_a_bad_edit_and_passes_a_harmless_one(paper, tmp_path):
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    hook = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]
     # The published hook, run from this environment so that nothing need be installed.
     hook |= {"language": "system", "entry": f"'{sys.executable}' -m {hook['entry']}"}
     config = {"repos": [{"repo": "local", "hooks": [hook]}]}

@@ -11,7 +11,8 @@ from . import vocabulary as known
 from .errors import FormulaError
 
 _LEXEME = re.compile(
-    r"\s+|\\(?:begin|end)\s*\{\w+\*?\}|\\[A-Za-z]+|\\\\(?:\[[-\d.]+ ?[a-z]{2}\])?|\\.|[A-Za-z]+"
+    r"(?P<wide>(?:(?:~|\\[ ;])\s*){3,})"
+    r"|\s+|\\(?:begin|end)\s*\{\w+\*?\}|\\[A-Za-z]+|\\\\(?:\[[-\d.]+ ?[a-z]{2}\])?|\\.|[A-Za-z]+"
     r"|\{,\}|\{\s*\\(?:rm|bf|cal|it|sf|tt)(?![A-Za-z])|<=>|==>|[<>=:]=|=[>:]|->|\*\*|\.\.\.|.",
     re.DOTALL,
 )
@@ -62,7 +63,7 @@ class _Tokenizer:
         self.at = start
         while match := _LEXEME.match(self.text, self.at, end):
             self.start, self.at = match.span()
-            self.lexeme(match[0])
+            self.lexeme("\\quad" if match["wide"] else match[0])
 
     def group(self, start: int, end: int, kinds: tuple[str, str] = ("{", "}")) -> None:
         resume = self.at

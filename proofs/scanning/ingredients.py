@@ -1,0 +1,87 @@
+"""What each side of a step is made of. A step that brings in something new uses an earlier fact."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from flint import fmpq
+
+from ..kernel.meaning import core
+from ..kernel.terms import Term, fill, substitute, subterms, var
+from ..notation.formulas.names import stem_of
+from ..prover.algebra import atoms, monomials, normal, separate
+from .interpretation import Meaning
+from .sampling import Sample, order
+
+
+def _moments(term: Term, indices: frozenset[str] = frozenset()) -> set[object]:
+    """The sums of data and the means that are left once each is multiplied out."""
+    found: set[object] = set()
+    for atom in atoms(term):
+        is_data = any(part.op == "call" for part in subterms(atom))
+        if atom.op == "call":
+            found |= {atom} if indices.isdisjoint(atom.free) else set()
+        elif is_data and atom.op in ("sum", "expect") and not atom.loose:
+            index = var(f"#{len(indices)}")
+            body = normal(fill(atom.args[1], index))
+            for varying, coefficient in separate(body, index).items():
+                found |= _moments(coefficient, indices | {index.value})
+                varying = substitute(varying, {index.value: var("#")})
+                if atom.op == "expect" and varying.op != "div":  # the variables are independent
+                    found |= {power for powers in monomials(varying) for power in powers}
+                elif varying.free:
+                    found.add(varying)
+        elif is_data and atom.op == "product":
+            found.add(atom)
+        elif is_data:
+            found = found.union(*(_moments(arg, indices) for arg in atom.args))
+    return found
+
+
+def _essential(side: Term, sample: Sample) -> set[str]:
+    """The letters on which its value depends."""
+    few = sample.varied(sample.rows[:4])
+    found, values = set(side.free & sample.structure.keys()), few.values(side)
+    for name in side.free.intersection(sample.letters):
+        is_whole = all(row[name].q == 1 for row in few.rows)
+        moved = [
+            row | {name: row[name] + 1 if is_whole else row[name] * fmpq(9, 10)} for row in few.rows
+        ]
+        if {*map(order, values, few.varied(moved).values(side))} & {1, -1}:
+            found.add(name)
+    return found
+
+
+def same_letters(term: Term, sample: Sample) -> bool:
+    left, right = term.args[:2]
+    return left.free == right.free or _essential(left, sample) == _essential(right, sample)
+
+
+def same_moments(term: Term) -> bool:
+    left, right = (_moments(core(side)) for side in term.args[:2])
+    return left == right
+
+
+def are_related(meaning: Meaning) -> bool:
+    """Whether its atoms may not be independent, as `f(x)` and `f(y)` or `F_n` and `F_{n+1}`."""
+    heads = [part for part in meaning.atoms.values()]
+    if any(part.op not in ("call", "at") or len(_stem(part)) > 5 for part in heads):
+        return True
+    calls = [part for part in subterms(meaning.term) if part.op == "call"]
+    elements = [part for part in calls if not part.loose]
+    if any(arg.op != "bound" for part in calls for arg in part.args):
+        return True
+    stems = Counter(_stem(part).lower() for part in [*heads, *elements])
+    indexed = {_stem(part).lower() for part in heads if part.op == "at"}
+    lone = {stem_of(name).lower() for name in meaning.term.free - meaning.atoms.keys()}
+    inside = [
+        name in meaning.random or part.free & {*meaning.random}
+        for name, part in meaning.atoms.items()
+    ]
+    return any(count > 1 for count in stems.values()) or bool(indexed & lone) or any(inside)
+
+
+def _stem(part: Term) -> str:
+    while part.op == "at":
+        part = part.args[0]
+    return stem_of(part.value) if isinstance(part.value, str) else part.op

@@ -1,0 +1,106 @@
+"""How far two printed numbers may differ, and still be the same to their printed digits."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from flint import arb, fmpq
+
+from ..kernel.meaning import core
+from ..kernel.terms import Term, make, num, subterms
+from ..notation.formulas.numerals import last_place
+from ..prover.numeric import Points, rational
+from ..transforms import Visit, transform
+
+Units = Mapping[Term, fmpq]
+_MAX_INPUTS = 40
+_EXACT_BELOW = 1_000  # a smaller product of integers is not rounded to tens
+
+
+def value_of(term: Term) -> arb:
+    return Points(1).values(core(term))[0]
+
+
+def _rounded_inputs(side: Term, units: Units) -> list[Term]:
+    """A decimal with one significant digit is exact, unless it divides or stands under a root."""
+    fragile = [part.args[-1] for part in subterms(side) if part.op in ("div", "sqrt")]
+    return [
+        part
+        for part in subterms(side)
+        if part.op == "num" and units.get(part, 1) < 1
+        if part.value >= 10 * units[part] or (part in fragile and part.value != fmpq(1, 2))
+    ]
+
+
+def _moved(side: Term, numeral: Term, step: fmpq) -> Term:
+    def visit(part: Term, level: int, walk: Visit) -> Term | None:
+        if part.op == "pow" and part.args[1].op == "num":
+            return part.with_args([walk(part.args[0], level), part.args[1]])
+        return num(numeral.value + step) if part is numeral else None
+
+    return transform(side, visit)
+
+
+def _spread(side: Term, units: Units) -> fmpq:
+    """How far its value moves when each rounded input moves by half a unit."""
+    value, total = value_of(side), fmpq(0)
+    for numeral in _rounded_inputs(side, units)[:_MAX_INPUTS]:
+        moves = [value_of(_moved(side, numeral, sign * units[numeral] / 2)) for sign in (1, -1)]
+        total += max(rational(abs(moved - value)) or fmpq(0) for moved in moves)
+    return total
+
+
+def _own_margin(printed: Term, other: Term, units: Units, loose: bool) -> fmpq:
+    """One unit in the last place. An integer is exact if the other side is one, too."""
+    unit = last_place(printed, dict(units))
+    if unit is None:
+        return _spread(printed, units)
+    value, size = rational(value_of(other)), abs(core(printed).value)
+    if unit != 1 or value is None:
+        return unit
+    is_exact = not loose and value_of(other).is_integer() and not _rounded_inputs(other, units)
+    zeros = fmpq(1)
+    while size and (size / (10 * zeros)).q == 1:
+        zeros *= 10
+    if is_exact:
+        return zeros / 2 if size >= _EXACT_BELOW and 1 < zeros <= size / 10 else fmpq(0)
+    return max(zeros / 2, unit) if zeros > size / 10 or not loose else zeros
+
+
+def with_tolerance(relation: Term, units: Units) -> Term:
+    """The weakest claim that a relation between printed numbers makes."""
+    left, right = relation.args[:2]
+    loose = relation.op == "approx"
+    margin = _own_margin(left, right, units, loose) + _own_margin(right, left, units, loose)
+    if not margin:
+        return relation
+    margin = _rounded_up(margin)
+    if relation.op in ("eq", "approx"):
+        return make("approx", left, right, num(margin))
+    if relation.op in ("lt", "le"):
+        return make("le", left, right + num(margin))
+    return make("ge", left + num(margin), right) if relation.op != "ne" else relation
+
+
+def _rounded_up(margin: fmpq) -> fmpq:
+    """To two significant digits."""
+    unit = fmpq(10) ** (int(float(arb(margin).log() / arb(10).log()) // 1) - 1)
+    return (margin / unit).ceil() * unit
+
+
+def printed_as(value: Term, printed: Term, units: Units) -> str | None:
+    """A value in the manner of a printed number, with at least three significant digits."""
+    exact, unit = rational(value_of(value)), last_place(printed, dict(units))
+    if exact is None or unit is None:
+        return None
+    is_percent = printed.op == "div"
+    exact, unit = (100 * exact, 100 * unit) if is_percent else (exact, unit)
+    places = 0
+    while places < 30 and (fmpq(1, 10**places) > unit or 0 < abs(exact) * 10**places < 100):
+        places += 1
+        if fmpq(1, 10 ** (places - 1)) <= unit and (exact * 10 ** (places - 1)).q == 1:
+            places -= 1
+            break
+    digits = str((abs(exact) * 10**places + fmpq(1, 2)).floor()).rjust(places + 1, "0")
+    text = f"{digits[:-places]}.{digits[-places:]}" if places else digits
+    return "-" * (exact < 0) + text + "%" * is_percent

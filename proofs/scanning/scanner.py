@@ -1,0 +1,96 @@
+"""Scans one document, or a share of its steps."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from flint import ctx as arithmetic
+
+from ..clock import Overdue, within
+from ..documents.passage import Location
+from ..documents.readers import read_document
+from ..errors import InputError
+from ..kernel.errors import Rejected
+from ..notation.formulas import FormulaError, read_formula
+from ..notation.printer import show
+from ..prover.numeric import PRECISION
+from .context import Text, statements
+from .findings import Scanned, Step
+from .neighbours import Neighbours
+from .proving import LAST_STOP_SECONDS
+from .reasons import Skip
+from .statement import Role, Statement
+from .steps import Judge, skipped
+
+_RELATION = re.compile(r"[=<>≤≥≈]|\\(?:[lg]eq?|approx)")
+_COMPARISONS = ("eq", "lt", "le", "gt", "ge", "approx")
+Progress = Callable[[str], None]
+
+
+def _is_step(statement: Statement) -> bool:
+    found = statement.occurrence
+    if statement.role is not Role.UNREAD:
+        return statement.role is Role.CLAIM
+    if statement.cue:
+        return False
+    return found.link.relation in _COMPARISONS if found.link else bool(_RELATION.search(found.text))
+
+
+def _why_unread(statement: Statement) -> str:
+    found = statement.occurrence
+    try:
+        return (found.link and found.link.error and found.link.error.reason) or str(
+            read_formula(found.formula.text, plain=found.formula.plain)[0].only()
+        )
+    except FormulaError as error:
+        return error.reason
+
+
+def _step(statement: Statement, text: Text, neighbours: Neighbours) -> Step:
+    if statement.doubt == Skip.HINTED:
+        return skipped(Skip.HINTED)
+    if statement.role is Role.UNREAD:
+        return skipped(Skip.UNREAD, _why_unread(statement))
+    try:
+        with arithmetic.workprec(PRECISION):
+            step = within(LAST_STOP_SECONDS, lambda: Judge(statement, text, neighbours).step())
+        return replace(step, statement=step.statement or show(statement.terms[0]))
+    except (Overdue, RecursionError):
+        return skipped(Skip.TOO_LARGE)
+    except Rejected as error:
+        return skipped(Skip.UNDECIDED, str(error))
+
+
+def scan_document(
+    file: str,
+    macros: Mapping[str, str],
+    share: tuple[int, int] = (0, 1),
+    progress: Progress = lambda place: None,
+) -> Scanned:
+    """A `share` of (k, n) takes every n-th step, from the k-th on."""
+    try:
+        document = read_document(Path(file), macros=macros)
+        text = statements(document)
+    except InputError as error:
+        return Scanned((file,), error=str(error))
+    neighbours, steps = Neighbours(text.statements), []
+    notes: list[tuple[Location, str]] = list(document.warnings)
+    asserted = list(filter(_is_step, text.statements))
+    for statement in asserted[share[0] :: share[1]]:
+        found = statement.occurrence
+        progress(f"{found.location.file}:{found.location.line}")
+        step = _step(statement, text, neighbours)
+        steps.append(replace(step, text=found.text, place=found.location, section=statement.scope))
+    for statement in text.statements:
+        found = statement.occurrence
+        if (
+            statement.role is Role.UNREAD
+            and found.formula.delimited
+            and statement.doubt != Skip.HINTED
+        ):
+            reason = _why_unread(statement)
+            notes += [(found.location, reason)] * reason.startswith("unbalanced")
+    return Scanned(document.files, tuple(steps), tuple(dict.fromkeys(notes)))

@@ -1,0 +1,174 @@
+"""How the text puts a step forward: as a calculation, a question, a fragment or a falsehood."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from ..documents.trial import LASTING
+from ..kernel.terms import Term, subterms
+from . import prose
+from .context import Text
+from .neighbours import Neighbours
+from .reasons import Skip
+from .statement import Fact, Role, Statement
+
+NEAR = 4  # sentences
+_AROUND = 1_500  # characters
+_SUPPOSING = frozenset(("if", "suppose", "assume", "assuming", "when", "whenever", "provided"))
+_OTHER_ARITHMETIC = re.compile(
+    rf"(?i:\b(?:{'|'.join(prose.OTHER_ARITHMETIC)})\b)|\\[pb]?mod\b|\\oplus|\\wedge"
+    r"|finite field|(?:cross|vector|exterior|wedge) product|\bGF\b|characteristic (?:\$|two|\d)"
+    r"|(?:\\mathbb\W*|\\)[ZF]\}?(?:_\W*[2-9npqm]|/)|\bbase[- ]\$?\d+\$? (?!log)"
+)
+_COMPLEX = re.compile(
+    r"complex(?!it)|imaginary|Euler's formula|Fourier|characteristic function", re.I
+)
+_CALCULUS = re.compile(r"\\int(?![a-z])|∫|\{d\}|frac\{d|differenti|derivative|substitut", re.I)
+# Words or signs that would be part of the formula, had it not ended.
+_LEADS_IN = re.compile(
+    r"(?:\S[ \t]*[+*/×=−]|[\d$][ \t]*-|\b(?:times|plus|minus|twice|divided by|multiplied by|log|ln"
+    r"|(?:half|third|quarter|root|square|log|logarithm|percent|%|\$|\d) of))[ \t]*$"
+)
+_LEADS_ON = re.compile(
+    r"[ \t~]*(?:\\?%|[+×/]\s|\$|(?:percent|per cent|thousand|million|billion|trillion|times|cents"
+    r"|degrees|[kKMGT]i?B|[kKM])\b)"
+)
+_CITES = re.compile(r"\\(?:overset|stackrel|underset|eqref|ref)|[&(]\s*\\text|quad\s*\\text")
+# After these a formula names a quantity, so the words before it are the first member of its chain.
+_NAMING = frozenset("is are was were equals be of to by at_least at_most about probability".split())  # noqa: SIM905
+_UNIVERSAL = frozenset(("identity", "identities", "identically"))
+_CITING = frozenset("using substituting plugging inserting since because applying".split())  # noqa: SIM905
+
+
+class Setting:
+    def __init__(self, statement: Statement, text: Text) -> None:
+        self.statement, self.text = statement, text
+        self.formula = statement.occurrence.formula
+        self.is_chained = len(statement.chain) > 1
+        self.is_asking = not prose.ASKING.isdisjoint(statement.words)
+
+    @cached_property
+    def around(self) -> str:
+        start, end = self.formula.start, self.formula.end
+        return self.text.document.text[max(start - _AROUND, 0) : end + _AROUND // 3]
+
+    @cached_property
+    def is_rewriting(self) -> bool:
+        return not prose.REWRITING.isdisjoint(self.statement.words)
+
+    @property
+    def is_calculation(self) -> bool:
+        """Whether it works a quantity out, rather than relating two."""
+        words, link = self.text.words, self.statement.occurrence.link
+        position = words.places[self.statement.occurrence.number]
+        is_first = link is not None and link.clause == 0 and position > 0
+        is_named = is_first and words.words[position - 1] in _NAMING and not self.is_asking
+        return self.is_chained or is_named
+
+    @property
+    def ends_in_number(self) -> bool:
+        """Then its letters have values, which any link may use."""
+        ends = self.statement.chain[0].readings[:1], self.statement.chain[-1].readings[:1]
+        sides = [r.term.args[i] for i, end in enumerate(ends) for r in end if r.term.args[1:]]
+        return self.is_chained and any(not side.free for side in sides)
+
+    def is_universal(self, term: Term) -> bool:
+        return not _UNIVERSAL.isdisjoint(self.statement.words) or (
+            self.quantifies(term) and not self.is_asking
+        )
+
+    def is_deliberate(self, fact: Fact) -> bool:
+        """Whether a definition is put forward as one, and is not just some equation."""
+        link = fact.occurrence and fact.occurrence.link
+        return not link or link.relation == "define" or bool(fact.cue) or fact.term.op == "lambda"
+
+    @property
+    def cites(self) -> bool:
+        """Whether it gives a reason that is more than algebra."""
+        return bool(_CITES.search(self.formula.text)) or not _CITING.isdisjoint(
+            self.statement.words
+        )
+
+    @property
+    def mentions_complex(self) -> bool:
+        return bool(_COMPLEX.search(self.around))
+
+    @property
+    def mentions_calculus(self) -> bool:
+        return bool(_CALCULUS.search(self.around))
+
+    @property
+    def in_other_arithmetic(self) -> bool:
+        return bool(_OTHER_ARITHMETIC.search(self.around))
+
+    def excuse(self) -> Skip | None:
+        """Why no refutation of it would count."""
+        statement, text = self.statement, self.text.document.text
+        link, start, end = statement.occurrence.link, self.formula.start, self.formula.end
+        if statement.doubt:
+            return Skip(statement.doubt)
+        if statement.cue in _SUPPOSING or statement.role is Role.CONDITION:
+            return Skip.ASKED
+        if link is None or link.left is None:
+            return Skip.FRAGMENT
+        if not self.formula.display or "\n" not in text[max(start - 3, 0) : start]:
+            is_first = not self.formula.text[: link.start].strip()
+            is_last = not self.formula.text[link.end :].strip()
+            if is_first and _LEADS_IN.search(text[max(start - 30, 0) : start]):
+                return Skip.FRAGMENT
+            if is_last and _LEADS_ON.match(text, end):
+                return Skip.FRAGMENT
+        return None
+
+    def is_near(self, fact: Fact) -> bool:
+        return fact.location is None or fact.cue == "hint" or (
+            self.statement.sentence - fact.sentence <= NEAR
+        )  # fmt: skip
+
+    def is_naming(self, written: Term) -> bool:
+        """A lone name on one side is being given a value or a range, or is only recalled."""
+        defined = {fact.symbol for fact in self.statement.facts if fact.term.op == "lambda"}
+        left, right = written.args[:2]
+        for side, other in ((left, right), (right, left)):
+            if side.op == "var" and (written.op == "eq" or side.value not in other.free):
+                return True
+            if side.op == "at" or (
+                side.op == "call" and len(side.value) == 1 and side.value not in {*defined, "E"}
+            ):
+                return True
+        return False
+
+    def is_example(self, definitions: Iterable[Fact], neighbours: Neighbours) -> bool:
+        """Whether a calculation's letters were given their values just now, and no others."""
+        statement = self.statement
+        left, right = statement.terms[0].args[:2]
+        if left.op == "var" or right.free or self.is_asking:
+            return False
+        for fact in definitions:
+            is_given = self.is_deliberate(fact) or fact.sentence == statement.sentence
+            others = self.text.of_sentence.get(fact.sentence, ())
+            is_partial = fact.term.op == "lambda" and any(not other.symbol for other in others)
+            if is_partial or not (self.is_near(fact) and is_given):
+                return False
+            for _, value, other in neighbours.values(statement, frozenset([str(fact.symbol)])):
+                is_close = abs(other.sentence - statement.sentence) <= 2 * NEAR
+                if is_close and value is not fact.term and other.occurrence is not fact.occurrence:
+                    return False
+        return True
+
+    def quantifies(self, term: Term) -> bool:
+        """Whether its sentence, or a "let" just before it, gives each of its letters a range."""
+        statement = self.statement
+        ranged: set[str] = set()
+        for fact in [*statement.facts, *self.text.of_sentence.get(statement.sentence, ())]:
+            is_own = fact.sentence == statement.sentence or (
+                fact.cue in LASTING and self.is_near(fact)
+            )
+            if not fact.symbol and (
+                fact.cue == "hint" or (is_own and (fact.cue != "since" or fact.words))
+            ):
+                ranged |= fact.letters | {name.rpartition("_")[0] for name in fact.letters}
+        letters = {part.value for part in subterms(term) if part.op in ("var", "call")}
+        return bool(letters) and letters <= ranged and not statement.unread_condition

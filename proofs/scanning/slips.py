@@ -1,0 +1,123 @@
+"""Looks for a slip of the pen: a small change that makes a false equation an identity.
+
+An equation to solve, or one that rests on an unstated fact, is seldom so close to an identity.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ..kernel.errors import Rejected
+from ..kernel.terms import ONE, TWO, Term, make, num, var
+from ..prover.numeric import rational, simplest_between
+from .interpretation import LAW
+from .sampling import Sample, structure
+
+MAX_TRIES = 500
+_MAX_RATIO_BITS = 5
+Edit = Callable[[Term], Iterator[Term]]
+
+
+class Slip(NamedTuple):
+    corrected: Term
+    of_sign: bool
+
+
+def _everywhere(term: Term, edit: Edit) -> Iterator[Term]:
+    yield from edit(term)
+    for place, arg in enumerate(term.args):
+        for changed in () if arg is var(LAW) else _everywhere(arg, edit):
+            yield term.with_args([*term.args[:place], changed, *term.args[place + 1 :]])
+
+
+def _each_operand(term: Term, change: Callable[[Term], Iterator[Term]]) -> Iterator[Term]:
+    for place, arg in enumerate(term.args if term.op in ("add", "sub", "eq", "exp") else ()):
+        for changed in change(arg):
+            yield term.with_args([*term.args[:place], changed, *term.args[place + 1 :]])
+
+
+def _negated(term: Term) -> Iterator[Term]:
+    yield term.args[0] if term.op == "neg" else make("neg", term)
+
+
+def _signs(term: Term) -> Iterator[Term]:
+    if term.op == "sub":
+        yield make("add", *term.args)
+        yield make("sub", *_negated(term.args[0]), term.args[1])
+    elif term.op == "add":
+        yield make("add", *_negated(term.args[0]), *term.args[1:])
+        for place in range(1, len(term.args)):
+            head = make("add", *term.args[:place]) if place > 1 else term.args[0]
+            head, rest = make("sub", head, term.args[place]), term.args[place + 1 :]
+            yield make("add", head, *rest) if rest else head
+    elif term.op == "pow":
+        yield make("pow", term.args[0], *_negated(term.args[1]))
+    else:
+        yield from _each_operand(term, _negated)
+
+
+def _others(letters: list[Term], integers: set[str]) -> Edit:
+    def scaled(term: Term) -> Iterator[Term]:
+        for factor in (TWO, *letters):
+            yield from (factor * term, term / factor)
+
+    def edit(term: Term) -> Iterator[Term]:
+        if term.op == "num" and term.value:
+            x = term.value
+            yield from map(num, dict.fromkeys((x + 1, x - 1, 2 * x, x / 2, 1 / x)))
+        elif term.op in ("pow", "sqrt", "log", "exp", "factorial"):
+            yield term.args[0]
+        elif term.op == "div":
+            yield term.args[1] / term.args[0]
+        if term.op in ("var", "call", "add", "sub", "mul", "div", "expect"):
+            yield term**2
+        if term.op == "var" and term.value in integers:
+            yield from (term + ONE, make("sub", term, ONE))
+        yield from _each_operand(term, scaled)
+
+    return edit
+
+
+def _constant_factor(term: Term, sample: Sample) -> Iterator[Term]:
+    left, right = term.args
+    ratio = rational(sample.values(left)[0] / sample.values(right)[0])
+    if ratio:
+        margin = abs(ratio) / 10**9
+        factor = simplest_between(ratio - margin, ratio + margin)
+        if fmpq(factor).height_bits() <= _MAX_RATIO_BITS:
+            yield make("eq", left, num(factor) * right)
+
+
+def _candidates(term: Term, sample: Sample) -> Iterator[Slip]:
+    signs = list(_everywhere(term, _signs))
+    yield from (Slip(changed, True) for changed in signs)
+    yield from (Slip(changed, False) for changed in _constant_factor(term, sample))
+    shared = sorted(term.args[0].free & term.args[1].free & set(sample.letters))
+    integers = {name for name in shared if all(row[name].q == 1 for row in sample.rows)}
+    edit = _others(list(map(var, shared)), integers)
+    yield from (Slip(changed, False) for changed in _everywhere(term, edit))
+    pairs = dict.fromkeys(twice for once in signs[:20] for twice in _everywhere(once, _signs))
+    yield from (Slip(changed, True) for changed in pairs)
+
+
+def find_slip(term: Term, sample: Sample) -> Slip | None:
+    """Each change is tried at one point, and at the others only if it passes there."""
+    rows = [
+        row for row, truth in zip(sample.rows, sample.truths(term), strict=True) if truth is False
+    ]
+    if not rows:
+        return None
+    first = sample.varied(rows[:1])
+    other_data = sample.varied(values=structure(sample.meaning, simple=True))
+    for slip in islice(_candidates(term, first), MAX_TRIES):
+        try:
+            if all(each.holds(slip.corrected) for each in (first, sample, other_data)):
+                if not all(value.contains(0) for value in sample.values(slip.corrected.args[0])):
+                    return slip
+        except Rejected:
+            continue
+    return None

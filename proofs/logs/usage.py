@@ -24,7 +24,7 @@ def usages(log: Log, checker: Checker, holding: list[Item]) -> dict[Item, Usage]
     found: dict[Item, Usage] = {}
     earlier: dict[tuple[Term, frozenset[Term]], Item] = {}
     for item in holding:
-        answer = log.answers.get((item, Question.STATEMENT))
+        answer = None if item.given else log.answers.get((item, Question.STATEMENT))
         if answer and answer.evidence and answer.evidence.finding is Finding.PROVED:
             proof = answer.evidence.proof
             found[item] = _usage(log, item, proof, earlier, checker)

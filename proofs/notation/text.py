@@ -54,8 +54,8 @@ def parse_text(text: str) -> ast.expr:
             raise Unreadable(limit) from None
         remedies = [remedy for sign, remedy in _REMEDIES.items() if re.search(sign, source)]
         raise Unreadable("; ".join([error.msg, *remedies[:1]])) from None
-    except ValueError as error:
-        raise Unreadable(str(error)) from None
+    except (ValueError, MemoryError) as error:
+        raise Unreadable(limit_met(error) or str(error)) from None
     encoded = source.encode()
     for node in list(ast.walk(tree)):
         if isinstance(node, ast.Constant):

@@ -1,0 +1,26 @@
+"""The same input gives the same report and the same logs."""
+
+from pathlib import Path
+
+STEPS = """doc.assume(lambda: x > 0, lambda: y > 0)
+doc.step("means", lambda: 4*x*y <= (x + y)**2 <= 2*x**2 + 2*y**2)
+doc.step("tangent", lambda: log(x*y) <= x + y - 2)
+doc.step("false", lambda: x**2 + y**2 >= x + y)
+doc.step("undefined", lambda: log(x - y) <= x)
+"""
+
+
+def test_under_other_hash_seeds_and_jobs_and_the_load_of_each_other(odds, derivation, start):
+    words = ["check", "odds.py", derivation(STEPS), "--format", "json", "--timeout", 60]
+    runs = {
+        seed: start(*words, "--jobs", jobs, "--log", seed, PYTHONHASHSEED=seed)
+        for seed, jobs in (("0", 1), ("1", 2), ("12345", 1))
+    }
+    first, *others = [
+        (run.communicate(), {path.name: path.read_bytes() for path in Path(seed).iterdir()})
+        for seed, run in runs.items()
+    ]
+    assert others == [first, first]
+    (report, errors), logs = first
+    assert all(f'"{verdict}"' in report for verdict in ("proved", "refuted", "undefined"))
+    assert not errors and len(logs) == 4

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -135,14 +135,22 @@ def sessions(
     from .allowance import timed_session
 
     derivations, files = _derivations(targets, settings)
-    searched: Container[str] = ()
+
+    def session(name: str, fresh: bool) -> Session:
+        derivation = derivations[name]
+        return timed_session(name, derivation, settings, progress, logged=logged, fresh=fresh)
+
+    replayed = {}
     if logged and min(settings.jobs or 1, len(files)) > 1:
         from .jobs import search_in_parallel
 
-        searched = search_in_parallel(files, settings, fresh)
-    for name, derivation in derivations.items():
-        anew = fresh and name not in searched
-        yield timed_session(name, derivation, settings, progress, logged=logged, fresh=anew)
+        longest_first = sorted(files, key=lambda name: -len(derivations[name].outline.items))
+        searched = search_in_parallel(
+            {name: files[name] for name in longest_first}, settings, fresh
+        )
+        replayed = {name: session(name, False) for name in searched}
+    for name in derivations:
+        yield replayed.get(name) or session(name, fresh)
 
 
 def _derivations(

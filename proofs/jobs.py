@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import suppress
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+from contextlib import contextmanager, suppress
 from multiprocessing import parent_process
 from pathlib import Path
 from threading import Thread
@@ -34,17 +35,21 @@ def _search(file: str, name: str, settings: Settings, fresh: bool) -> bool:
     return False
 
 
-def search_in_parallel(files: dict[str, str], settings: Settings, fresh: bool) -> set[str]:
-    """`files` has each derivation's. Returns the names whose logs are now up to date."""
-    settings = settings._replace(macros=dict(settings.macros))
-    count = min(settings.jobs or 1, len(files))
+@contextmanager
+def workers(count: int) -> Iterator[ProcessPoolExecutor]:
+    pool = ProcessPoolExecutor(count, initializer=_end_with_parent)
     try:
-        with ProcessPoolExecutor(count, initializer=_end_with_parent) as pool:
-            futures = {
-                name: pool.submit(_search, file, name, settings, fresh)
-                for name, file in files.items()
-            }
-            return {name for name, future in futures.items() if future.result()}
+        yield pool
     except BrokenExecutor:
         reason = "a worker process died, perhaps for lack of memory"
-        raise InputError(f"{reason}; check again, with --jobs 1 if it recurs") from None
+        raise InputError(f"{reason}; run again, with --jobs 1 if it recurs") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def search_in_parallel(files: dict[str, str], settings: Settings, fresh: bool) -> Iterator[str]:
+    """`files` has each derivation's. Gives each name as soon as its log is up to date."""
+    settings = settings._replace(macros=dict(settings.macros))
+    with workers(min(settings.jobs or 1, len(files))) as pool:
+        names = {pool.submit(_search, f, name, settings, fresh): name for name, f in files.items()}
+        yield from (names[future] for future in as_completed(names) if future.result())

@@ -73,13 +73,10 @@ def _scanned(files: list[str], settings: Settings, progress: Progress) -> list[S
     jobs, macros = settings.jobs or 1, dict(settings.macros)
     if jobs == 1 or not files:
         return [scan_document(file, macros, progress=progress) for file in files]
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-
-    from ..jobs import _end_with_parent
+    from ..jobs import workers
 
     shares, found = max(jobs // len(files), 1), []
-    pool = ProcessPoolExecutor(min(jobs, len(files) * shares), initializer=_end_with_parent)
-    try:
+    with workers(min(jobs, len(files) * shares)) as pool:
         futures = [
             [pool.submit(scan_document, file, macros, (k, shares)) for k in range(shares)]
             for file in files
@@ -89,8 +86,4 @@ def _scanned(files: list[str], settings: Settings, progress: Progress) -> list[S
             done = [future.result() for future in parts]
             steps = chain.from_iterable(zip_longest(*(part.steps for part in done)))
             found.append(replace(done[0], steps=tuple(filter(None, steps))))
-    except BrokenExecutor:
-        raise InputError("a worker process died; scan again, with --jobs 1") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
     return found

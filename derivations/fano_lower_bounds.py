@@ -339,6 +339,7 @@ doc.restated("mi-bound", "information ... at most ... (average|mean)")
 doc.tie(["gauss-risk.1", "gauss-risk.2"], "at least {}")
 doc.tie(
     "gauss-minimax",
+    r"$(\log M)/n$ ~ cost*|rate",
     "(at least one|some) hypothes* ... at least",
     "at least ... constant ... $\\sigma^2 (\\log M)/n$",
 )

@@ -194,6 +194,7 @@ doc.unstated("ex1-least", "ex2-digits", "ex2-too-few", "draws", chance, "marble-
 doc.tie(lambda: delta > 0, "{}")
 doc.tie("independent", "iid ~ $z_1$", "$N$ iid|iid ... $[0,1]$")
 doc.tie("range", r"$0 \le z_i \le 1$", "(in|within|between) $[0,1]$")
+doc.restated(mean, r"(mean|average) ... ($\frac1N \sum_i z_i$|$\frac1N \sum z_i$)")
 doc.tie("definition of mu", "(true|population) mean|expectation")
 doc.restated("inequality", r"more than $\epsilon$", "at most {}", "exponentially ... $N$")
 doc.tie("universal", "(any|every|each|all) (bounded|distribution* ... $[0,1]$)")

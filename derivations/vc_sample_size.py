@@ -219,7 +219,7 @@ doc.notation(
 )
 doc.unstated(Delta, b, size, "sauer-sum", "log-condition", "bound", "data-dependent")
 doc.unstated("ex-factor.1", "ex-l.1", "ex-q.1", "ex-bracket-exact")
-doc.unstated("rho-range", "near the threshold", "harder problem", "grows-with-confidence")
+doc.unstated("rho-range", "near the threshold", "harder problem")
 doc.tie(P, "distribution $P$")
 doc.tie(lambda: Law(S) == IID(D, n), "iid|independent* ... (common|same|identical*|each|from)")
 doc.tie(lambda: HasVCDimension(H, d), "dimension $d$ ~ largest|greatest|maxim*")
@@ -236,6 +236,7 @@ doc.tie("derivative.2", r"positive ~ $n \ge N$")
 doc.tie(["substitution", "delta"], "at most {}")
 doc.tie("ex-ceiling", "$n = {}$", "round* up*|ceiling")
 doc.tie("grows-with-d", "dimension (increas*|rais*)|(increas*|grow*) with ... dimension")
+doc.tie("grows-with-confidence", r"confidence ... $\log(1/\delta)$")
 doc.tie(
     ["grows-with-accuracy", "growth-in-eps"],
     r"(grow*|behav*|scal*) ... $\varepsilon^{-2}$ ... log*",

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..kernel.terms import Term, fill, substitute, var
+from ..notation.printer import readable
 from ..outline import Item, Kind, Outline
 from ..ties import ITSELF, Tie, Ties
 from .document import Formula
@@ -52,6 +53,13 @@ class Demand:
     optional: bool = False
     unstated: bool = False
     fillers: dict[str, dict[str, tuple[Occurrence, ...]]] = field(default_factory=dict)  # by hole
+
+    @property
+    def label(self) -> str:
+        """Its name in the lock."""
+        if self.quote:
+            return " ".join(self.tie.quote.split())
+        return "unstated " * self.unstated + readable(self.wanted[0].term)
 
     def place_of(self, found: Found, words: Words) -> Place:
         filled = [o for hole, at in found.holes for o in self.fillers[hole][words.words[at]]]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,13 +21,12 @@ from .meanings import Meanings
 from .occurrences import Occurrence
 from .paper import on_paper
 from .passage import Location
-from .prose import Revision, sentences
+from .prose import sentences
 from .reading import ReadDocument
 from .trial import Decide, Trial, assertions
-from .words import STOP
+from .wording import Wording
 
 _MOST_EXPLAINED = 20  # stale items; more suggest the wrong document, and each costs a search
-_REACH = 15  # in words: how far a rewording moves a quote, and how far a word bears on an item
 _ACCEPT = "if that is meant, run `proofs accept`"
 _RELEASE = "it states an item, so if that is meant, remove its line from the lock and accept again"
 
@@ -49,9 +47,7 @@ class Gate:
         self._outline: Outline = run.log.outline
         self._read = read = ReadDocument(document, ties, meanings)
         self._matching = Matching(Demands(read, self._outline, ties).all())
-        self._sentences = sentences(read) if locked else []
-        self._revision = Revision(locked.sentences if locked else [], self._sentences)
-        self._find_reworded()
+        self._wording = Wording(read, self._matching, locked)
         self._formulas = [found for found in read.occurrences if not found.is_mention]
         self._free = [found for found in self._formulas if found not in self._matching.owners]
         self._trial = Trial(decide, ties.random)
@@ -67,15 +63,17 @@ class Gate:
             (d, self._stale_result(d, at)) for d, at in self._matching.unmet(self._held())
         ]
         self._refuted = list(self._try_the_rest())
-        self._reversed = list(self._reversals())
+        self._reversed = list(self._wording.reversed(self._comparison))
 
     @property
     def acceptable(self) -> bool:
-        return not (self._stale or self._refuted or any(held for _, held in self._reversed))
+        held = any(sentence.states_an_item for sentence in self._reversed)
+        return not (self._stale or self._refuted or held)
 
     def lock_text(self) -> str | None:
         """None if the lock is up to date."""
-        if self._locked is not None and not (self._comparison.changes or self._revision.has_news):
+        news = self._comparison.changes or self._reversed or self._wording.revision.has_news
+        if self._locked is not None and not news:
             return None
         kept = self._comparison.kept
         return lock.lock_text(self._current, kept, self._quotes, sentences(self._read))
@@ -147,7 +145,7 @@ class Gate:
     def _quotes(self) -> list[tuple[str, list[str]]]:
         met = sorted(self._matching.places.items(), key=lambda pair: pair[1].offset)
         return [
-            (_label(demand), self._read.words.around(place.offset))
+            (demand.label, self._read.words.around(place.offset))
             for demand, place in met
             if demand.quote
             or demand.unstated
@@ -163,37 +161,14 @@ class Gate:
             return set()
         lost = Counter(label for label, _ in self._locked.quotes)
         lost -= Counter(label for label, _ in self._quotes)
-        return set({_label(d): d for d in missing if _label(d) in lost}.values())
+        return set({d.label: d for d in missing if d.label in lost}.values())
 
     def _remembered(self, demand: Demand) -> int | None:
         """Where the lock says that a quote stood."""
         for quote in self._locked.quotes if self._locked else ():
-            if quote[0] == _label(demand) and quote not in self._quotes:
+            if quote[0] == demand.label and quote not in self._quotes:
                 return self._read.words.likeliest(quote[1])
         return None
-
-    def _find_reworded(self) -> None:
-        """Looks for a lost quote where the lock has it, unless that sentence may mean otherwise."""
-        words, places = self._read.words, self._matching.places
-        lost = [d for d in self._matching.demands if d.quote and d not in places]
-        for demand in lost[:_MOST_EXPLAINED] if self._locked and self._locked.sentences else ():
-            assert demand.quote and self._locked
-            label = _label(demand)
-            taken = [words.position_at(p.offset) for d, p in places.items() if _label(d) == label]
-            for around in (around for quote, around in self._locked.quotes if quote == label):
-                offset = words.likeliest(around)
-                if offset is None or not demand.span[0] <= offset < demand.span[1]:
-                    continue
-                middle = words.position_at(offset)
-                sentence = words.sentence(middle + (words.words[middle] == STOP))
-                near = range(
-                    max(sentence.start, middle - _REACH), min(sentence.stop, middle + _REACH)
-                )
-                if self._revision.is_doubtful(sentence.start) or any(at in near for at in taken):
-                    continue
-                found = demand.quote.reworded(words, near)
-                if found and self._matching.offer(demand, demand.place_of(found, words)):
-                    break
 
     def _finding(
         self, name: str, statement: str, place: Location, reason: str, **fields: object
@@ -287,46 +262,19 @@ class Gate:
 
     # The lock
 
-    def _reversals(self) -> Iterator[tuple[Result, bool]]:
-        """Each with whether it outlasts `accept`: beside an item, and with no formula changed."""
-        if not self._revision.reversals:
-            return
-        words = self._read.words
-        changed = {words.sentence(words.places[found.number]) for found in self._new}
-        tied = sorted(
-            words.position_at(place.offset)
-            for demand, place in self._matching.places.items()
-            if demand.tie.items
-        )
-        reported = {result.place for _, result in self._stale}
-        lines = {(place.file, place.line) for place in reported if place}
-        for accepted, position, old, new in self._revision.reversals:
-            sentence, place = (
-                words.sentence(position),
-                self._read.document.locate(words.offsets[position]),
-            )
-            nearby = tied[bisect_left(tied, max(sentence.start, position - _REACH)) :][:1]
-            held = sentence not in changed and any(
-                at < min(sentence.stop, position + _REACH) for at in nearby
-            )
-            what = (
-                f'"{old}" has become "{new}"'
-                if old and new
-                else f'"{old}" was dropped'
-                if old
-                else f'"{new}" was added'
-            )
-            reason = f"this sentence has changed its meaning: {what.replace('_', ' ')}; "
-            reason += _RELEASE if held else _ACCEPT
-            if (place.file, place.line) not in lines:
-                name, text = f"sentence at line {place.line}", " ".join(accepted.words)
-                yield self._finding(name, text, place, reason), held
+    def _reversals(self) -> Iterator[Result]:
+        lines = {result.line for _, result in self._stale}
+        for place, accepted, how, states_an_item in self._reversed:
+            reason = f"this sentence has changed its meaning: {how}; "
+            reason += _RELEASE if states_an_item else _ACCEPT
+            if place.line not in lines:
+                yield self._finding(f"sentence at line {place.line}", accepted, place, reason)
 
     def _unaccepted(self) -> Iterator[Result]:
-        yield from (result for result, _ in self._reversed)
+        yield from self._reversals()
         for old, new, (before, after) in self._comparison.changes:
             lone = old if new is None else new.entry if old is None else None
-            if lone and self._revision.only_respelled(lone.meaning):
+            if lone and self._wording.revision.still_has(lone.meaning):
                 continue
             if new is None:
                 yield self._vanished(str(old), before, after)
@@ -355,12 +303,6 @@ class Gate:
         lines = " to ".join(dict.fromkeys(str(place.line) for place in places))
         reason = f"an accepted formula has vanished from line {lines}; {_ACCEPT}"
         return self._finding("lock", meaning, places[0], reason)
-
-
-def _label(demand: Demand) -> str:
-    if demand.quote:
-        return " ".join(demand.tie.quote.split())
-    return "unstated " * demand.unstated + readable(demand.wanted[0].term)
 
 
 def _formula_name(found: Occurrence) -> str:

@@ -16,7 +16,7 @@ from .meanings import Meanings
 from .occurrences import Occurrence
 from .paper import Role
 from .passage import read_text
-from .prose import Sentence, differing
+from .prose import Sentence, differing, exchanged
 
 HEADER = "# proofs lock 1"
 _ADVICE = ": the accepted meaning of each formula. Update it with `proofs accept`."
@@ -119,6 +119,7 @@ class Comparison:
     def __init__(self, locked: list[Entry], formulas: list[Current], meanings: Meanings) -> None:
         self.kept: dict[Occurrence, Entry] = {}
         self.changes: list[Change] = []
+        self.exchanged: list[Occurrence] = []  # two formulas, if all else is as it was
         self._meanings = meanings
         if locked == [formula.entry for formula in formulas]:
             return
@@ -127,6 +128,7 @@ class Comparison:
         known = set(old)
         new = [self._best_key(formula, same[formula.entry], known) for formula in formulas]
         entries = dict(zip(old, locked, strict=True))
+        self.exchanged = [formulas[i].occurrence for i in exchanged(old, new)]
         lost, gained = Counter(old) - Counter(new), Counter(new) - Counter(old)
         for low, high, first, last in differing(old, new):
             gone = [locked[i] for i in range(low, high) if _take(lost, old[i])]

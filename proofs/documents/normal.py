@@ -96,9 +96,17 @@ class NormalForms:
             return self._log(args[0])
         if term.op in ("sum", "sup"):
             return self._without_constants(term.with_args(args))
+        if term.op == "insert":
+            return self._inserted(*args)
         if term.op in _SYMMETRIC:
             args.sort(key=self._rank)
         return term.with_args(args)
+
+    def _inserted(self, member: Term, others: Term) -> Term:
+        """The members of a listed set stand in one order."""
+        if others.op == "insert" and self._rank(others.args[0]) < self._rank(member):
+            return make("insert", others.args[0], self._inserted(member, others.args[1]))
+        return make("insert", member, others)
 
     def _without_constants(self, binder: Term) -> Term:
         """A factor that does not depend on the index goes in front: for `sup`, if not negative."""

@@ -11,7 +11,7 @@ from ..outline import Item, Kind
 from ..transforms import Visit, transform
 
 SIDED = ("lt", "le", "gt", "ge", "eq", "ne", "approx")  # relations between two numbers
-_SAME_HEADS = {"cal_N": "N"}  # the normal law
+_SAME_HEADS = {"cal_N": "N", "KL": "D", "D_KL": "D", "d_TV": "TV"}
 
 
 class Role(StrEnum):
@@ -30,6 +30,11 @@ def _call(name: str, *args: Term) -> Term:
 
 def _flattened(term: Term) -> list[Term]:
     return [term.args[0], *_flattened(term.args[1])] if term.op == "pair" else [term]
+
+
+def _both_signs(term: Term) -> list[Term]:
+    is_signed = term.value == "plus_minus" and len(term.args) == 1
+    return [-term.args[0], term.args[0]] if is_signed else [term]
 
 
 def _statistic(op: str, first: Term, second: Term = ZERO) -> Term | None:
@@ -51,6 +56,8 @@ def on_paper(term: Term, random: Container[str] = ()) -> Term:
         if part.args[1:] and part.args[0] is var(AMBIENT_LAW) and part.value == OUTCOME:
             bodies = [walk(fill(body, var(OUTCOME)), level) for body in part.args[1:]]
             return _statistic(part.op, *bodies)
+        if part.op == "set" and any(arg.value == "plus_minus" for arg in part.args):
+            return make("set", *(walk(x, level) for arg in part.args for x in _both_signs(arg)))
         if part.op not in ("call", "at", "card", "kl", "tv"):
             return None
         args = [walk(arg, level) for arg in part.args]
@@ -66,7 +73,8 @@ def on_paper(term: Term, random: Container[str] = ()) -> Term:
             return _call(part.value, *args[:-1])
         if part.value.endswith("_at"):
             return _call(part.value.removesuffix("_at"), *_flattened(args[0]), *args[1:])
-        return _call(_SAME_HEADS.get(part.value, part.value).removesuffix("_"), *args)
+        head = part.value.removesuffix("_")
+        return _call(_SAME_HEADS.get(head, head), *args)
 
     return transform(term, visit)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -9,7 +10,17 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from .reading import ReadDocument
-from .senses import FILLERS, NEGATIONS, alike, amount, is_telling, opposed, qualifies, widens
+from .senses import (
+    FILLERS,
+    NEGATIONS,
+    alike,
+    amount,
+    is_telling,
+    opposed,
+    qualifies,
+    shifts,
+    widens,
+)
 from .words import FORMULA
 
 _LONGEST_PHRASE = 4  # in words that are no fillers; a longer one is a new thought
@@ -20,12 +31,20 @@ _LABELS = frozenset(
     """section sections chapter theorem lemma lemmas corollary proposition definition example
     figure table equation appendix exercise step part page note remark version""".split()  # noqa: SIM905
 )
+_QUANTIFIER = re.compile(r"(\\exists|∃)|\\forall|∀")
 _CHANCES = ("probability", "confidence", "chance")
-_CONNECTIVES = ({"and", "or"}, {"if", "unless"}, {"when", "unless"})
+_SYMMETRIC = frozenset("and or equal equals equivalent independent versus".split())  # noqa: SIM905
+_CONNECTIVES = (
+    {"and", "or"},
+    {"if", "unless"},
+    {"when", "unless"},
+    {"can", "must"},
+    {"may", "must"},
+)
 
 
 class Sentence(NamedTuple):
-    """A formula is `#`, unless it is a number, or a lone letter as in `$n`."""
+    """A formula is `#`, unless it is a number, a lone letter as in `$n`, or a quantifier."""
 
     words: tuple[str, ...]
     start: int = 0  # the position of its first word in the document
@@ -38,7 +57,9 @@ def sentences(read: ReadDocument) -> list[Sentence]:
         words[position] = FORMULA
     for found in read.occurrences:
         term = found.readings[0].term if found.readings and links[found.number] == 1 else None
-        if term and term.op in ("var", "num"):
+        if quantifier := _QUANTIFIER.match(found.formula.text):
+            words[read.words.places[found.number]] = "exists" if quantifier[1] else "every"
+        elif term and term.op in ("var", "num"):
             word = "$" * (term.op == "var") + "".join(str(term.value).split())
             words[read.words.places[found.number]] = word
     return [Sentence(tuple(words[s.start : s.stop]), s.start) for s in read.words.sentences()]
@@ -47,36 +68,38 @@ def sentences(read: ReadDocument) -> list[Sentence]:
 class Reversal(NamedTuple):
     accepted: Sentence
     position: int
-    old: str
-    new: str
+    how: str
 
 
 class Revision:
+    """`doubtful` and `paraphrased` hold the starts of sentences."""
+
     def __init__(self, accepted: list[Sentence], current: list[Sentence]) -> None:
+        self._accepted, self._current = accepted, current
         self._lost, self._gained = _without(accepted, current), _without(current, accepted)
-        self._has_words = bool(accepted)  # a lock need not have them
         self.reversals: list[Reversal] = []
-        self._doubtful: set[int] = set()  # the starts of sentences
+        self.doubtful: set[int] = set()  # may no longer say what they said
+        self.paraphrased: set[int] = set()  # more was rewritten than one word for another
         unpaired = dict(self._gained)
         for old, new in _pairs(self._lost, self._gained):
-            unpaired.pop(new, None)
+            del unpaired[new]
             self._compare(old, new)
-        self.has_news = bool(self.reversals) or any(
+        self.has_news = any(
             is_telling(word) for sentence in unpaired.values() for word in sentence.words
         )
 
-    def only_respelled(self, number: str) -> bool:
-        """Whether a number has only gone from a formula to a word, or the other way."""
+    def unchanged(self, start: int) -> Sentence | None:
+        kept = (s for index, s in enumerate(self._current) if index not in self._gained)
+        return next((sentence for sentence in kept if sentence.start == start), None)
+
+    def still_has(self, number: str) -> bool:
+        """Whether a formula is a lone number that the words have no less often than before."""
         value = amount(number)
         lost, gained = (
             sum(amount(word) == value for sentence in side.values() for word in sentence.words)
             for side in (self._lost, self._gained)
         )
-        return value is not None and lost == gained and self._has_words
-
-    def is_doubtful(self, start: int) -> bool:
-        """Whether the sentence that starts at a position may no longer say what it said."""
-        return start in self._doubtful
+        return value is not None and lost <= gained and bool(self._accepted)
 
     def _compare(self, old_index: int, new_index: int) -> None:
         old, new = self._lost[old_index], self._gained[new_index]
@@ -86,10 +109,13 @@ class Revision:
             _with_neighbours(self._gained, new_index),
         )
         edit = _Edit(old.words, new.words, before, after)
-        found = [Reversal(old, new.start + at, *words) for at, *words in edit.reversals()]
-        self.reversals += found[:1]
+        found = next(edit.reversals(), None)
+        if found:
+            self.reversals.append(Reversal(old, new.start + found[0], found[1]))
         if found or edit.is_doubtful():
-            self._doubtful.add(new.start)
+            self.doubtful.add(new.start)
+        elif edit.is_paraphrase():
+            self.paraphrased.add(new.start)
 
 
 def _without(sentences: list[Sentence], others: list[Sentence]) -> dict[int, Sentence]:
@@ -149,8 +175,31 @@ def differing(old: Sequence[object], new: Sequence[object]) -> list[tuple[int, i
     ]
 
 
-def _content(words: tuple[str, ...]) -> list[str]:
+def exchanged(old: Sequence[object], new: Sequence[object]) -> list[int]:
+    """Two places, if the lists differ only in that these have swapped what they hold."""
+    if len(old) != len(new):
+        return []
+    places = [i for i, one in enumerate(old) if one != new[i]]
+    swapped = len(places) == 2 and [old[i] for i in places] == [new[i] for i in places[::-1]]
+    return places if swapped else []
+
+
+def is_symmetric(between: Sequence[str]) -> bool:
+    """Whether what stands on the two sides of these words may change places."""
+    return not between or not _SYMMETRIC.isdisjoint(between) or not _content(between)
+
+
+def _content(words: Sequence[str]) -> list[str]:
     return [word for word in words if word not in FILLERS]
+
+
+def _said(old: Sequence[str], new: Sequence[str]) -> str:
+    before, after = (
+        '"' + re.sub("_|[$]", " ", " ".join(words)).strip() + '"' for words in (old, new)
+    )
+    if old and new:
+        return f"{before} has become {after}"
+    return f"{before} was dropped" if old else f"{after} was added"
 
 
 def _is_letter(word: str) -> bool:
@@ -171,50 +220,67 @@ class _Edit:
         added = {w for _, _, low, high in self._spans for w in _content(new[low:high])}
         self._reordered = not removed.isdisjoint(added)
 
+    def _changed(self) -> tuple[list[str], list[str]]:
+        """The words that are gone, and those that have come, without fillers."""
+        gone = [word for word in _content(self._old) if word in self._gone]
+        return gone, [word for word in _content(self._new) if word in self._come]
+
     def is_doubtful(self) -> bool:
-        gone = [word for word in self._gone if word in self._old]
-        come = [word for word in self._come if word in self._new]
+        gone, come = self._changed()
         return (
             any(word in NEGATIONS for word in (*gone, *come))
-            or any(map(widens, come))
+            or any(widens(word) or shifts(word) for word in come)
             or (not self._reordered and any(opposed(*pair) for pair in product(gone, come)))
         )
 
-    def reversals(self) -> Iterator[tuple[int, str, str]]:
-        """Each with its place in the new sentence, the old words and the new."""
+    def is_paraphrase(self) -> bool:
+        gone, come = self._changed()
+        return bool(come) and (self._reordered or len(gone) + len(come) > 2)
+
+    def reversals(self) -> Iterator[tuple[int, str]]:
+        """Each with its place in the new sentence."""
+        if places := exchanged(self._old, self._new):
+            pair = [self._old[at] for at in places]
+            comparable = opposed(*pair) or all(map(_is_letter, pair))
+            if comparable and not is_symmetric(self._old[places[0] + 1 : places[1]]):
+                yield places[0], _said(pair[:1], pair[1:])
         for low, high, first, last in self._spans:
             old, new = self._old[low:high], self._new[first:last]
-            if self._reverses(old, new, self._old[max(low - 2, 0) : low]):
-                yield min(first, len(self._new) - 1), " ".join(old), " ".join(new)
+            if self._reverses(old, new, self._old[max(low - _LONGEST_PHRASE, 0) : low]):
+                yield min(first, len(self._new) - 1), _said(old, new)
 
     def _reverses(self, old: tuple[str, ...], new: tuple[str, ...], lead: tuple[str, ...]) -> bool:
+        """Of one phrase, after the words `lead`."""
         is_alone = len(old) == len(new) == len(self._spans) == 1
         if is_alone and ({*old, *new} in _CONNECTIVES or all(map(_is_letter, (*old, *new)))):
             return True
-        removed, added = _content(old), _content(new)
-        gone = [word for word in removed if word in self._gone]
-        come = [word for word in added if word in self._come]
+        gone = [word for word in _content(old) if word in self._gone]
+        come = [word for word in _content(new) if word in self._come]
         if any(map(qualifies, gone)) and any(map(widens, come)):
             return True
-        if max(len(removed), len(added)) > _LONGEST_PHRASE:
+        if max(len(_content(old)), len(_content(new))) > _LONGEST_PHRASE:
             return False
+        opposites = [
+            pair
+            for pair in product(self._gone.intersection(old), self._come.intersection(new))
+            if opposed(*pair)
+        ]
         denials = [word in NEGATIONS for word in (*gone, *come) if not widens(word)]
-        if len(denials) % 2 and all(denials):  # "not small" for "large" is no reversal
-            return True
-        is_label = not _LABELS.isdisjoint(lead[-1:])
-        pairs = product([w for w in old if w in self._gone], [w for w in new if w in self._come])
-        if not (self._reordered or is_label) and any(opposed(*pair) for pair in pairs):
-            return not any(denials)
-        if not gone and come in (["necessary"], ["only", "if"]):
-            return True
+        if any(denials):  # "not small" for "large" is no reversal
+            is_bare = all(denials) and len(denials) % 2 == 1
+            return is_bare or any(not NEGATIONS.isdisjoint(pair) for pair in opposites)
+        if opposites and not self._reordered and _LABELS.isdisjoint(lead[-1:]):
+            return "less" not in (*gone, *come) or any("less" in pair for pair in opposites)
+        all_gone, all_come = self._changed()
+        if any(map(shifts, come)) and not any(map(is_telling, all_gone)):
+            return len(self._spans) == 1
         # "With probability p" is commonly written for "at least p".
-        is_custom = gone == ["at_least"] and any(word in _CHANCES for word in lead)
+        is_bound = [*gone, *come] in (["at_least"], ["at_most"])
+        if is_bound and any(word in _CHANCES for word in lead):
+            return False
         is_mathematics = any(word == FORMULA or _is_letter(word) for word in self._old)
-        return is_mathematics and any(map(qualifies, gone)) and not (self._replaced() or is_custom)
-
-    def _replaced(self) -> bool:
-        """Whether any new word could be saying what a lost one said."""
-        return any(word in self._come for word in _content(self._new))
+        is_dropped = any(map(qualifies, gone)) and all(map(widens, all_come))
+        return is_mathematics and (is_dropped or (is_bound and not old and len(self._spans) == 1))
 
 
 def _unmatched(words: list[str], others: list[str]) -> set[str]:

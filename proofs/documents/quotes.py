@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ..errors import InputError
-from .senses import alike, is_ordered, is_telling
+from .senses import FILLERS, alike, is_essential, is_ordered, is_telling
 from .words import FORMULA, STOP, Words, tokens
 
 LONGEST_GAP = 10
@@ -99,35 +99,41 @@ class Quote:
                 holes = [(hole, words.position(at)) for hole, at in filled if at >= 0]
                 yield Found(words.position(start), holes)
 
-    def reworded(self, words: Words, passage: range) -> Found | None:
+    def reworded(
+        self, words: Words, passage: range, paraphrased_at: int | None = None
+    ) -> Found | None:
         """The quote in a few words of the document, with synonyms, and other words between.
 
-        The order is free too, unless it tells two holes apart, or the sides of "at most".
+        The order is free too, unless it tells two holes apart, or the sides of "at most". In a
+        paraphrase, which is taken to stand at that position, only the essential words are needed.
         """
-        said = {at: words.words[at] for at in passage}
+        said = {str(at): words.words[at] for at in passage}
+        asserted = [
+            at for at in said if not _is_denied(words.text, words.in_text(words.offsets[int(at)]))
+        ]
         elements = [part for part in self._parts if isinstance(part, _Element)]
         ordered = len(set(self.holes)) > 1 or any(is_ordered(e.word or "") for e in elements)
-        idle = [str(at) for at, word in said.items() if word[0] != FORMULA and not is_telling(word)]
-        skip = f"(?:(?:{_either(idle)}) ){{0,{_MOST_INSERTED}}}?" if ordered else r"(?=(?:\d+ )*?"
+        idle = [at for at, word in said.items() if word[0] != FORMULA and not is_telling(word)]
+        between = f"(?:(?:{_either(idle)}) ){{0,{_MOST_INSERTED}}}?"
         pattern = ""
         for part in self._parts:  # over the positions of the words, rather than the words
             if isinstance(part, str):
                 pattern += part * (ordered or part != _GAP)
                 continue
-            fitting = [
-                str(at)
-                for at, word in said.items()
-                if _fits(part, word)
-                and not _is_denied(words.text, words.in_text(words.offsets[at]))
-            ]
-            pattern += f"{skip}({_either(fitting)}) " + ")" * (not ordered)
-        match = re.search(f"(?<= )(?:{pattern})", " " + "".join(f"{at} " for at in passage))
-        if match is None:
+            fitting = f"({_either(at for at in asserted if _fits(part, said[at]))}) "
+            needed = part.word is None or (
+                part.word not in FILLERS if paraphrased_at is None else is_essential(part.word)
+            )
+            pattern += f"(?:{between}{fitting})" if ordered else rf"(?:(?=(?:\d+ )*?{fitting}))"
+            pattern += "?" * (not needed)
+        match = re.search(f"(?<= )(?:{pattern})", " " + "".join(f"{at} " for at in said))
+        met = [int(at) for at in match.groups() if at] if match else []
+        position = min(met) if paraphrased_at is None and met else paraphrased_at
+        if match is None or position is None:
             return None
-        met = [(e, int(at)) for e, at in zip(elements, match.groups(), strict=True) if at]
         filled = [at for e, at in zip(elements, match.groups(), strict=True) if e.word is None]
         holes = [(hole, int(at)) for hole, at in zip(self.holes, filled, strict=True) if at]
-        return Found(min(at for _, at in met), holes)
+        return Found(position, holes)
 
     def remains(self, words: Words, span: tuple[int, int]) -> dict[int, float]:
         """For each place that has some of the quote, how much. A rare word counts for more."""

@@ -15,7 +15,7 @@ _ORDERED = """
 at_most upper | at_least lower | more_than exceed | less_than | exactly precisely equal
 plus add sum | minus subtract difference | times multiply multiplied product | divide ratio quotient
 before prior advance beforehand | after afterwards
-with | without
+with under | without
 subset | superset
 """
 _UNORDERED = """
@@ -30,15 +30,17 @@ logarithmic logarithmically logarithm log | linear proportional | quadratic quad
 square quadratic | absolute modulus magnitude | hinge
 positive | negative | nonnegative | nonpositive | nonzero
 sufficient suffice enough | necessary necessity | insufficient
-all every each any always | some sometimes exist | none never
-can may might could | must always
-both | either | neither
-same identical equal common agree coincide unchanged | different differ distinct disagree unequal
+all every each any always | some sometimes exist | no none never
+always | typically usually often generally | rarely seldom
+both | either | neither | one
+imply implies implied | equivalent iff
+same identical equal common share agree coincide unchanged analogous \
+    | different differ distinct disagree unequal
 independent | dependent correlated depend
 iid | dependent correlated
 fixed predetermined prespecified | random adaptive dependent
 finite | infinite countable | uncountable
-true population | empirical
+true population | empirical sample
 training train | test
 approximation approx | estimation est
 mean average expected expectation | median | mode | variance | maximum worst | minimum
@@ -79,7 +81,8 @@ _SYNONYMS = """
 hypothesis hypotheses candidate
 sample example observation draw point instance
 probability chance
-repeat duplicate repetition recur
+can may might could
+repeat duplicate repetition recur replacement
 distribution law
 function func
 """
@@ -90,12 +93,17 @@ differentiable integrable compact symmetric monotone deterministic equal same co
 expected average minimize minimizer maximize maximizer gaussian normal natural binary disjoint
 invertible"""
 _WIDENERS = """any arbitrary arbitrarily general possibly whatever regardless unrestricted
-necessarily"""
+necessarily always every"""
+# With one of these, it claims something else.
+_SHIFTS = """half twice double square root dependent correlated unbounded infinite
+necessary iff outside"""
 _FILLERS = """a an the is are be been being was were do does did it its this that these those of to
-in on at by as for from and so then thus hence therefore also we which has have can will there"""
+in on at by as for from and so then thus hence therefore also we which has have can will there
+should would need may must"""
 NEGATIONS = frozenset("not no non never neither nor".split())  # noqa: SIM905
 NUMBER_WORDS = {
-    "0": "zero", "1": "one", "2": "two twice double doubles doubled doubling",
+    "0": "zero vanish vanishes", "1": "one single",
+    "2": "two twice double doubles doubled doubling",
     "3": "three triple triples tripled", "4": "four fourfold quadruple quadruples quadrupled",
     "5": "five", "6": "six", "7": "seven", "8": "eight", "9": "nine", "10": "ten tenfold",
     "100": "hundred", "1000": "thousand", "1/2": "half halve halves halved halving",
@@ -158,12 +166,21 @@ def is_ordered(word: str) -> bool:
     return stem(word) in _stems(_ORDERED)
 
 
+def is_essential(word: str) -> bool:
+    """Whether a paraphrase must keep it, or a synonym."""
+    return is_ordered(word) or qualifies(word) or bool(amount(word)) or word in NEGATIONS
+
+
 def qualifies(word: str) -> bool:
     return stem(word) in _stems(_QUALIFIERS)
 
 
 def widens(word: str) -> bool:
     return stem(word) in _stems(_WIDENERS)
+
+
+def shifts(word: str) -> bool:
+    return stem(word) in _stems(_SHIFTS)
 
 
 def is_telling(word: str) -> bool:

@@ -11,7 +11,8 @@ from .document import Document
 
 STOP, FORMULA = ".", "#"
 _AROUND = 6
-_MORE, _LESS = "(?:more|greater|larger|bigger|higher)", "(?:less|fewer|smaller|lower)"
+_MORE = "(?:more|greater|larger|bigger|higher|further|farther)"
+_LESS = "(?:less|fewer|smaller|lower|closer)"
 # Phrases that mean the same, and the one word that stands for them.
 _SYNONYMS = {
     "at_most": rf"at most|not? {_MORE} than|(?:does not|do not|cannot|never) exceeds?|not exceeding"
@@ -21,6 +22,7 @@ _SYNONYMS = {
     "more_than": rf"(?:strictly )?{_MORE} than",
     "less_than": rf"(?:strictly )?{_LESS} than",
     "iid": r"i\.\s?i\.\s?d\b\.?|independent(?:ly)?,? (?:and )?identically distributed",
+    "iff": "if,? and only if|exactly when|precisely when",
     "about": "approximately|roughly|around",
     "not": r"\w+n['’]t|cannot",
 }

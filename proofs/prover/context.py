@@ -76,6 +76,7 @@ class Search:
     proved: dict[Term, list[Node]] = field(default_factory=dict)
     regions: dict[Any, Any] = field(default_factory=dict)
     failed_guesses: set[object] = field(default_factory=set)
+    instantiating: list[Term] = field(default_factory=list)
     left_open: Term | None = None
     witnesses: dict[Term, Term] = field(default_factory=dict)
 

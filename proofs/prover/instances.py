@@ -18,6 +18,7 @@ from .numeric import ELEMENTARY, is_plain, unknowns
 from .simplifier import rewrites
 
 MAX_INSTANCES = 16
+MAX_NESTING = 2  # an instance may bring in terms that call for another, without end
 Provider = Callable[[Context, Term], Iterable[Node]]
 PROPERTIES: dict[str, list[Provider]] = {}
 _APPLICATIONS = ("call", "holds", "at", "in", "growth", "kl", "tv")
@@ -147,17 +148,22 @@ def instance(ctx: Context, proof: Node, values: Iterable[Term]) -> Node:
 
 
 def _instantiate(ctx: Context, formula: Term, rows: Iterable[tuple[Term, ...]]) -> None:
+    under_way = ctx.search.instantiating
+    if under_way.count(formula) >= MAX_NESTING:
+        return
     for values in itertools.islice(rows, MAX_INSTANCES):
         key = (formula, values)
         if key not in ctx.done and key not in ctx.seen:
             ctx.done.add(key)
             learnt = False
+            under_way.append(formula)
             try:
                 ctx.learn(instance(ctx, ctx.universals[formula], values))
                 learnt = True
             except (Stuck, Rejected):
                 ctx.seen.add(key)  # a special case may meet the conditions
             finally:
+                under_way.pop()
                 if not learnt:
                     ctx.done.discard(key)
 

@@ -69,12 +69,22 @@ def split(ctx: Context, binder: Term) -> Node | None:
 @describes(*LINEAR)
 def _sign(ctx: Context, binder: Term) -> Iterator[Node]:
     at = opened(ctx, binder)
-    if at.raw.op == "if" and at.raw.args[1:] == (ONE, ZERO):  # whatever its condition comes to
-        bounds = ctx.apply("indicator_range", p=make("lambda", at.raw.args[0]))
-        at.ctx.remember(at.ctx.restate(nonnegative(ONE * at.raw), build.part(bounds, 0)))
+    if at.raw.op == "if" and at.raw.args[1:] == (ONE, ZERO):
+        yield from _of_indicator(ctx, at)
+        return
     for weight in (ONE, MINUS_ONE):
-        if at.ctx.ask(nonnegative(weight * at.raw), 1):
+        if at.ctx.ask(nonnegative(make("add", weight * at.raw)), 1):
             yield pointwise(ctx, "le", [(weight, binder)], side=True)
             break
     if binder.op == "expect" and at.raw.op == "if":
         yield pointwise(ctx, "le", [(MINUS_ONE, binder), (ONE, at.around(ONE))], side=True)
+
+
+def _of_indicator(ctx: Context, at: Opened) -> Iterator[Node]:
+    """Whatever its condition comes to, which is costly to find out."""
+    bounds = ctx.apply("indicator_range", p=make("lambda", at.raw.args[0]))
+    sides = [[(ONE, at.binder)], [(MINUS_ONE, at.binder), (ONE, at.around(ONE))]]
+    for index, terms in enumerate(sides if at.binder.op == "expect" else sides[:1]):
+        body = make("add", *[weight * fill(binder.args[-1], at.x) for weight, binder in terms])
+        ctx.remember(at.ctx.restate(nonnegative(body), build.part(bounds, index)))
+        yield pointwise(ctx, "le", terms, side=True)

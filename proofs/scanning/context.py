@@ -12,7 +12,7 @@ from ..documents import paper
 from ..documents.document import Document
 from ..documents.occurrences import Occurrence, occurrences
 from ..documents.trial import LASTING, chains_in, conditions_in
-from ..documents.words import STOP, Words, tokens
+from ..documents.words import STOP, Words, marker, tokens
 from ..kernel.errors import Rejected
 from ..kernel.terms import BOUND, ZERO, Term, abstract, make, num, var
 from ..notation.formulas import Notation
@@ -30,6 +30,7 @@ from .statement import Fact, Role, Statement
 _BASE = var("log_base")
 _ANY_BASE = (make("e"), num(2), num(10))
 _NATURALS = ("bb_N", "bb_N_0", "bb_Z_plus", "bb_N_plus")
+_OPENING = ("for", "if", "when", "with", "given")
 _NEARBY, _BESIDE = 25, 9  # words
 
 
@@ -40,6 +41,7 @@ class Text(NamedTuple):
     words: Words
     document: Document
     of_sentence: dict[int, list[Fact]]
+    arbitrary: dict[int, set[str]]  # in each sentence, the letters after "any", "all" or "real"
 
 
 def statements(document: Document) -> Text:
@@ -48,7 +50,9 @@ def statements(document: Document) -> Text:
     found, of_sentence = list(reader.read()), dict[int, list[Fact]]()
     for fact in reader.facts:
         of_sentence.setdefault(fact.sentence, []).append(fact)
-    return Text(found, reader.facts, reader.letters, reader.words, document, of_sentence)
+    return Text(
+        found, reader.facts, reader.letters, reader.words, document, of_sentence, reader.arbitrary
+    )
 
 
 def _in_base(term: Term, base: Term) -> Term:
@@ -164,6 +168,7 @@ class _Reader:
         self.standing: dict[Scope, Standing] = {}
         self.doubts: dict[Scope, str] = {}
         self.next_hint = 0
+        self.arbitrary: dict[int, set[str]] = {}
         self.stops = [place for place, word in enumerate(self.words.words) if word == STOP]
 
     @staticmethod
@@ -218,7 +223,7 @@ class _Reader:
         self.take_hints(members[-1].number, scope, number)
         said = frozenset(self.words.words[span.start : span.stop])
         chains = chains_in([m for m in members if m.link is None or m.link.relation])
-        cues = conditions_in(chains, self.words)
+        cues = self.conditions(chains)
         chain_of = {found: chain for chain in map(tuple, chains) for found in chain}
         terms: dict[Occurrence, tuple[Term, ...]] = {}
         defining = standing.copy()
@@ -239,6 +244,8 @@ class _Reader:
                 defining.add(fact)
             described = self.described.get(found.number, [])
             for letter in self.introduced(found):
+                if not prose.ARBITRARY.isdisjoint(described) and roles[found] is Role.EXPRESSION:
+                    self.arbitrary.setdefault(number, set()).add(letter.value)
                 in_words = replace(own, words=" ".join(described))
                 given[found] += [replace(in_words, term=t) for t in prose.ranges(described, letter)]
             unread |= bool(cue) and roles[found] in (Role.OTHER, Role.UNREAD)
@@ -257,13 +264,27 @@ class _Reader:
             yield Statement(
                 found, terms[found], role, scope.path, bearing, gives, self.log_base,
                 chain_of.get(found, (found,)), number, said, cues.get(found, ""),
-                self.doubt(found, scope, span, said), unread,
+                self.doubt(found, scope, span, said), unread, stated and found not in cues,
             )  # fmt: skip
             for fact in facts:
                 self.facts.append(fact)
                 local.add(fact)
                 if fact.lasting:
                     standing.add(fact)
+
+    def conditions(self, chains: list[list[Occurrence]]) -> dict[Occurrence, str]:
+        """In "for $n > 0$, $x < n$", the list of conditions has ended before the last formula."""
+        cues, words = conditions_in(chains, self.words), self.words
+        for chain in chains[1:]:
+            first, position = chain[0], words.places[chain[0].number]
+            follows = words.words[position - 1] == marker(first.number - 1)
+            is_last = chain is chains[-1] and all(other[0] in cues for other in chains)
+            opens = words.words[words.sentence(position).start] in _OPENING
+            is_whole = first.link is not None and not first.link.clause
+            if follows and is_whole and (first.formula.display or (is_last and opens)):
+                for found in chain:
+                    cues.pop(found, None)
+        return cues
 
     def role(
         self, found: Occurrence, terms: tuple[Term, ...], chain: tuple[Occurrence, ...], own: Fact

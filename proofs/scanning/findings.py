@@ -10,6 +10,7 @@ from ..documents.passage import Location
 from ..results import Verdict
 from .reasons import Skip
 
+_NOWHERE = Location("", 0)
 FAILING = (Verdict.REFUTED, Verdict.UNDEFINED)
 
 
@@ -19,7 +20,7 @@ class Step:
 
     verdict: Verdict  # proved, refuted, undefined or skipped
     text: str = ""  # as typed
-    place: Location = Location("", 0)
+    place: Location = _NOWHERE
     section: tuple[str, ...] = ()
     statement: str | None = None  # as read
     skip: Skip | None = None
@@ -34,6 +35,10 @@ class Step:
     @property
     def ok(self) -> bool:
         return self.verdict not in FAILING
+
+
+def skipped(skip: Skip, detail: str | None = None) -> Step:
+    return Step(Verdict.SKIPPED, skip=skip, reason=f"{skip}: {detail}" if detail else str(skip))
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,12 @@ from collections import Counter
 from flint import fmpq
 
 from ..kernel.meaning import core
-from ..kernel.terms import Term, fill, substitute, subterms, var
+from ..kernel.terms import ZERO, Term, fill, substitute, subterms, var
 from ..notation.formulas.names import stem_of
 from ..prover.algebra import atoms, monomials, normal, separate
-from .interpretation import Meaning
-from .sampling import Sample, order
+from .interpretation import CALCULUS, Meaning
+from .numerics import numeric, order
+from .sampling import Sample
 
 
 def _moments(term: Term, indices: frozenset[str] = frozenset()) -> set[object]:
@@ -31,6 +32,8 @@ def _moments(term: Term, indices: frozenset[str] = frozenset()) -> set[object]:
                     found |= {power for powers in monomials(varying) for power in powers}
                 elif varying.free:
                     found.add(varying)
+        elif is_data and atom.op == "derivative":
+            found |= _moments(numeric(atom), indices)
         elif is_data and atom.op == "product":
             found.add(atom)
         elif is_data:
@@ -62,9 +65,21 @@ def same_moments(term: Term) -> bool:
     return left == right
 
 
+def is_worked_out(term: Term) -> bool:
+    """Whether just one side has a derivative, an integral or a sum of a known function."""
+
+    def has_operator(side: Term) -> bool:
+        parts = list(subterms(side))
+        explicit = not any(part.op == "call" for part in parts)
+        return any(p.op in CALCULUS or (explicit and p.op in ("sum", "product")) for p in parts)
+
+    left, right = term.args[:2]
+    return has_operator(left) != has_operator(right) and ZERO not in (left, right)
+
+
 def are_related(meaning: Meaning) -> bool:
     """Whether its atoms may not be independent, as `f(x)` and `f(y)` or `F_n` and `F_{n+1}`."""
-    heads = [part for part in meaning.atoms.values()]
+    heads = list(meaning.atoms.values())
     if any(part.op not in ("call", "at") or len(_stem(part)) > 5 for part in heads):
         return True
     calls = [part for part in subterms(meaning.term) if part.op == "call"]

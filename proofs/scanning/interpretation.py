@@ -41,7 +41,7 @@ _PLAIN = frozenset(
     ceiling sin cos tan atan sinh cosh tanh erf gamma factorial binomial lt le gt ge eq ne approx
     integer and or not between from undefined""".split()  # noqa: SIM905
 )
-_CALCULUS = ("derivative", "integral", "integral_from", "integral_to", "integral_all", "limit")
+CALCULUS = ("derivative", "integral", "integral_from", "integral_to", "integral_all", "limit")
 _MOMENTS = {"E": 1, "E_": 1, "Var": 1, "Cov": 2}  # with their numbers of arguments
 _CONSTANTS = frozenset("a b c d k m n p t w mu alpha beta gamma theta lam sigma".split())  # noqa: SIM905
 _SIZES = ("n", "N", "m")
@@ -74,19 +74,28 @@ def with_definitions(term: Term, values: Mapping[str, Term]) -> Term:
     """In `d/dx y` with `y = x^2`, the two `x` are one."""
 
     def visit(part: Term, level: int, walk: Visit) -> Term | None:
-        if part.op not in (*_CALCULUS, "sum", "product") or part.loose:
+        if part.op not in (*CALCULUS, "sum", "product") or part.loose:
             return None
         *outer, body = part.args
         if part.value not in body.free:
             return None
         return part.with_args([*outer, abstract(fill(body, var(part.value)), part.value)])
 
+    def as_call(part: Term, level: int, walk: Visit) -> Term | None:
+        if part.op != "at" or part.args[0].op != "var" or part.args[0].value not in data:
+            return None
+        return make("call", walk(part.args[1], level), value=part.args[0].value)
+
+    if term.free.isdisjoint(values):
+        return term
+    data = {name for name, value in values.items() if value.op == "lambda"}
+    term = transform(term, as_call) if data else term
     indexed = {part.args[0].value for part in subterms(term) if part.op == "at"}
     called = {part.value for part in subterms(term) if part.op == "call"}
     usable = {
         name: value
         for name, value in values.items()
-        if name not in indexed and (name in called) == (value.op == "lambda")
+        if name not in indexed and (name in called) == (name in data)
     }
     written = substitute(term, usable)
     return term if written is term else transform(written, visit)
@@ -176,10 +185,11 @@ class _Interpreter:
         if op == "at" and _head(part).value in self.sequences and _head(part).op == "var":
             indices = [walk(index, level) for index in _indices(part)]
             return make("call", *indices, value=_head(part).value)
-        if op in _CALCULUS:
+        if op in CALCULUS:
             count = BINDERS[op]
             result = part.with_args(walk(a, level + (i >= count)) for i, a in enumerate(args))
-            if any(p.op == "call" and p.loose for p in subterms(result.args[-1])):
+            opened = fill(result.args[-1], var("#"))
+            if any(p.op == "call" and "#" in p.free for p in subterms(opened)):
                 raise _NoMeaning
             return result
         if op in ("sum", "product"):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -25,11 +26,13 @@ class Letters:
     sequences: set[str] = field(default_factory=set)  # with a running index somewhere
     not_scalars: set[str] = field(default_factory=set)  # matrices, sets, complex numbers, ...
     declared: set[str] = field(default_factory=set)  # as variables, by a hint
+    uses: Counter[str] = field(default_factory=Counter)  # the links that mention each
 
     def learn(self, found: Occurrence) -> None:
         terms = [reading.term for reading in found.readings]
         if not terms:
             return
+        self.uses.update(terms[0].free)
         self.functions |= set.intersection(*(names(term, "call") for term in terms))
         lone = set.intersection(*(names(term, "var") for term in terms))
         self.variables |= lone - {"T"} if _RAISED_T.search(found.text) else lone

@@ -36,7 +36,8 @@ NOT_SCALARS = _set(
     cardinal ordinal boolean bit"""
 )
 RESTRICTING = _set("prime coprime power root eigenvalue solution binary indicator unit")
-_PLAIN = _set("real number constant scalar strictly arbitrary fixed given valued random variable")
+ARBITRARY = _set("any all every arbitrary real")
+_PLAIN = ARBITRARY | _set("number constant scalar strictly fixed given valued random variable")
 _KNOWN = frozenset(_RANGES) | NOT_SCALARS | RESTRICTING | _PLAIN | {"function", "non"}
 _SINGULARS = {"matrices": "matrix", "probabilities": "probability"}
 _LINKING = _set("be is are denote denotes")
@@ -74,7 +75,7 @@ REWRITING = _set(
 )
 OTHER_ARITHMETIC = _set(
     """mod modulo modular congruent congruence xor bitwise nim boolean hexadecimal octal tropical
-    semiring overflow concatenation concatenate floating quaternion quaternions commutator anticommute"""
+    semiring overflow concatenation concatenate floating quaternion quaternions commutator"""
 )
 _LOG_BASE = re.compile(
     r" (?:all |every )?(?:logarithms?|logs?|#\d+) (?:\w+ ){0,6}?(?:are|is|denotes?|means?|be) "

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 class Skip(StrEnum):
     ROUNDED = "consistent to the printed digits"
+    STATED = "gives a name its value or its range"
+    REPEATED = "repeats an earlier equation"
     UNREAD = "not read"
     NOTATION = "about notation with no arithmetic meaning"
     ASYMPTOTIC = "asymptotic or approximate"
@@ -15,6 +17,7 @@ class Skip(StrEnum):
     MATRICES = "holds for matrices of size one"
     UNPROVED = "true at the sample points, but not proved"
     UNDECIDED = "could not be evaluated"
+    UNCONFIRMED = "false at the sample points, but not refuted"
     ASKED = "may be a condition or an equation to solve"
     DENIED = "the text may not mean it to be true"
     OTHER_ARITHMETIC = "may be in other units or another arithmetic"

@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from flint import arb, fmpq
 
 from ..kernel.meaning import core
-from ..kernel.terms import Term, make, num, subterms
+from ..kernel.terms import Term, le, make, num, subterms
 from ..notation.formulas.numerals import last_place
 from ..prover.numeric import Points, rational
 from ..transforms import Visit, transform
+from .numerics import compared, numeric
 
 Units = Mapping[Term, fmpq]
 _MAX_INPUTS = 40
@@ -18,7 +19,15 @@ _EXACT_BELOW = 1_000  # a smaller product of integers is not rounded to tens
 
 
 def value_of(term: Term) -> arb:
-    return Points(1).values(core(term))[0]
+    return Points(1).values(numeric(term))[0]
+
+
+def truth(relation: Term) -> bool | None:
+    """Of a relation between numbers, as far as an evaluation in balls can tell."""
+    if relation.op == "approx":
+        left, right, margin = relation.args
+        relation = le(make("abs", make("sub", left, right)), margin)
+    return compared(relation.op, *map(value_of, relation.args))
 
 
 def _rounded_inputs(side: Term, units: Units) -> list[Term]:

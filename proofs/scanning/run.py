@@ -21,7 +21,7 @@ _NOT_THE_AUTHORS = ("node_modules", "site-packages", "_build", "_site", "__pycac
 
 
 def scan(*paths: Place, jobs: int | None = None, progress: Progress = lambda place: None) -> Scan:
-    """Checks the steps of documents, given as files or folders. Macros come from `[tool.proofs]`."""
+    """Checks the steps of documents, given as files or folders."""
     settings = configured(True, True, None, jobs)
     files = _documents(paths, settings)
     # A chapter is scanned as part of its book, which has its macros.
@@ -35,7 +35,7 @@ def scan(*paths: Place, jobs: int | None = None, progress: Progress = lambda pla
 
 def _documents(paths: Iterable[Place], settings: Settings) -> list[str]:
     found: dict[str, str] = {}
-    for path in map(os.fspath, paths):
+    for path in map(str, paths):
         if not os.path.exists(path):
             raise InputError("there is no such file or folder", path)
         for file in _under(path, settings) if os.path.isdir(path) else [path]:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from copy import copy
-from functools import lru_cache
+from functools import partial
 from random import Random
 
 from flint import arb, fmpq
 
-from ..kernel.calculus import conditions, derivative
 from ..kernel.meaning import core
 from ..kernel.terms import (
     ONE,
@@ -18,27 +17,23 @@ from ..kernel.terms import (
     Term,
     abstract,
     conjunction,
-    fill,
     make,
     num,
-    substitute,
     subterms,
     var,
 )
 from ..notation.formulas.names import stem_of
 from ..prover.numeric import Column, Points
-from ..transforms import Visit, transform
 from .interpretation import LAW, OUTCOME, Meaning
+from .numerics import compared, numeric
 
 ROWS = 16
 _ROWS_WITH_LIMITS = 4  # each has a long sum or an integral to work out
 _TRIES = 3
-_CLOSE = arb(10) ** -7
 _COUNTS, _INDICES = frozenset("nNmMT"), frozenset("kKijd")
 SMALL = frozenset(("epsilon", "delta", "eta"))
 _SHARES = SMALL | {"p", "q", "P"}
 _SCALES = frozenset(("sigma", "lam"))
-_COSTLY = frozenset(("limit", "integral"))
 _SIMPLE = [fmpq(*pair) for pair in ((2, 1), (1, 2), (3, 1), (1, 1), (1, 4), (5, 1), (3, 4))]
 _EXTREME = [fmpq(*pair) for pair in ((1, 100), (10, 1), (99, 100), (100, 1), (0, 1))]
 Row = dict[str, fmpq]
@@ -105,44 +100,13 @@ def structure(meaning: Meaning, simple: bool) -> dict[str, Term]:
     return values
 
 
-def _numeric(part: Term, level: int, walk: Visit) -> Term | None:
-    """Derivatives and means, in the operators that `Points` knows."""
-    if part.op == "derivative":
-        at, body = walk(part.args[0], level), walk(part.args[1], level + 1)
-        conditions(body, smooth=True)  # refuses what is not elementary
-        return fill(derivative(body), at) if not part.loose else make("undefined")
-    if part.op == "expect":
-        outcomes = part.args[0].args[0]
-        return make("sum", outcomes, walk(part.args[1], level + 1)) / (outcomes.args[1] + ONE)
-    return None
-
-
-@lru_cache(maxsize=1 << 12)
-def _prepared(term: Term, values: tuple[tuple[str, Term], ...]) -> Term:
-    closed = core(substitute(term, dict(values)) if values else term)
-    return transform(closed, _numeric) if _has_calculus(closed) else closed
-
-
-@lru_cache(maxsize=1 << 14)
-def _has_calculus(term: Term) -> bool:
-    return term.op in ("derivative", "expect") or any(map(_has_calculus, term.args))
-
-
-def order(left: arb, right: arb) -> int | None:
-    """The sign of `left - right`; 0 if they agree to several digits, None if nothing is known."""
-    gap = left - right
-    if not gap.is_finite():
-        return None
-    if gap > 0 or gap < 0:
-        return 1 if gap > 0 else -1
-    return 0 if gap.rad() < _CLOSE * (1 + abs(left.mid())) else None
-
-
-_HOLDS = {"eq": (0,), "ne": (-1, 1), "lt": (-1,), "le": (-1, 0), "gt": (1,), "ge": (0, 1)}
+def is_costly(term: Term) -> bool:
+    """Whether it has a series or an integral to work out at each point."""
+    return any(part.op in ("limit", "integral") for part in subterms(core(term)))
 
 
 class Sample:
-    """Points that satisfy the hypotheses. Generic ones avoid coincidences; simple ones seek them."""
+    """Points that satisfy the hypotheses. Simple ones include the ends of ranges."""
 
     def __init__(self, meaning: Meaning, simple: bool = False, signed: bool = True) -> None:
         self.meaning, self.structure = meaning, structure(meaning, simple)
@@ -151,7 +115,7 @@ class Sample:
         self.letters = sorted(free - self.structure.keys())
         self.integers = integers_in([meaning.term, *hypotheses])
         self._random, self._simple, self._signed = Random(0), simple, signed
-        self._costly = any(part.op in _COSTLY for part in subterms(core(meaning.term)))
+        self._costly = is_costly(meaning.term)
         count = 1 if not self.letters else _ROWS_WITH_LIMITS if self._costly else ROWS
         count *= 3 if simple and self.letters and not self._costly else 1
         tries = count * (_TRIES if hypotheses else 1)
@@ -216,12 +180,20 @@ class Sample:
     def values(self, term: Term) -> Column:
         if not self.rows:
             return []
-        return self._points.values(_prepared(term, tuple(self.structure.items())))
+        return self._points.values(numeric(term, tuple(self.structure.items())))
 
     def truths(self, relation: Term) -> list[bool | None]:
         """None where a side has no value."""
-        orders = map(order, *map(self.values, relation.args[:2]))
-        return [None if found is None else found in _HOLDS[relation.op] for found in orders]
+        return list(map(partial(compared, relation.op), *map(self.values, relation.args[:2])))
+
+    def may_hold(self, relation: Term) -> bool:
+        """A glance at one point, which is enough for most steps that do not."""
+        return False not in self.varied(self.rows[:1]).truths(relation)
+
+    def witness(self) -> dict[str, Term]:
+        """The first point at which the statement fails, if any."""
+        truths = self.truths(self.meaning.term)
+        return self.point(self.rows[truths.index(False)]) if False in truths else {}
 
     def holds(self, relation: Term) -> bool:
         truths = self.truths(relation)

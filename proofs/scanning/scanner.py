@@ -17,13 +17,15 @@ from ..kernel.errors import Rejected
 from ..notation.formulas import FormulaError, read_formula
 from ..notation.printer import show
 from ..prover.numeric import PRECISION
+from .cases import Cases
 from .context import Text, statements
-from .findings import Scanned, Step
+from .findings import Scanned, Step, skipped
+from .interpretation import Unfit
 from .neighbours import Neighbours
-from .proving import LAST_STOP_SECONDS
 from .reasons import Skip
 from .statement import Role, Statement
-from .steps import Judge, skipped
+from .steps import decide
+from .verdicts import LAST_STOP_SECONDS
 
 _RELATION = re.compile(r"[=<>≤≥≈]|\\(?:[lg]eq?|approx)")
 _COMPARISONS = ("eq", "lt", "le", "gt", "ge", "approx")
@@ -56,10 +58,12 @@ def _step(statement: Statement, text: Text, neighbours: Neighbours) -> Step:
         return skipped(Skip.UNREAD, _why_unread(statement))
     try:
         with arithmetic.workprec(PRECISION):
-            step = within(LAST_STOP_SECONDS, lambda: Judge(statement, text, neighbours).step())
+            step = within(LAST_STOP_SECONDS, lambda: decide(Cases(statement, text, neighbours)))
         return replace(step, statement=step.statement or show(statement.terms[0]))
     except (Overdue, RecursionError):
         return skipped(Skip.TOO_LARGE)
+    except Unfit as error:
+        return skipped(error.reason)
     except Rejected as error:
         return skipped(Skip.UNDECIDED, str(error))
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from functools import cached_property
 
 from ..documents.trial import LASTING
 from ..kernel.terms import Term, subterms
+from ..notation.formulas import canonical
 from . import prose
 from .context import Text
-from .neighbours import Neighbours
 from .reasons import Skip
 from .statement import Fact, Role, Statement
 
@@ -28,17 +27,19 @@ _COMPLEX = re.compile(
 _CALCULUS = re.compile(r"\\int(?![a-z])|∫|\{d\}|frac\{d|differenti|derivative|substitut", re.I)
 # Words or signs that would be part of the formula, had it not ended.
 _LEADS_IN = re.compile(
-    r"(?:\S[ \t]*[+*/×=−]|[\d$][ \t]*-|\b(?:times|plus|minus|twice|divided by|multiplied by|log|ln"
-    r"|(?:half|third|quarter|root|square|log|logarithm|percent|%|\$|\d) of))[ \t]*$"
+    r"(?:\S[ \t]*[+*/\u00d7=\u2212]|[\d$][ \t]*-|\b(?:times|plus|minus|twice|log|ln"
+    r"|(?:divided|multiplied) by|(?:half|third|quarter|root|square|log|logarithm|percent) of)"
+    r"|[%$\d] of)[ \t]*$"
 )
 _LEADS_ON = re.compile(
-    r"[ \t~]*(?:\\?%|[+×/]\s|\$|(?:percent|per cent|thousand|million|billion|trillion|times|cents"
-    r"|degrees|[kKMGT]i?B|[kKM])\b)"
+    r"[ \t~]*(?:\\?%|[+\u00d7/]\s|\$|(?:percent|per cent|thousand|million|billion|trillion"
+    r"|cents|degrees|[kKMGT]i?B|[kKM])\b)"
 )
 _CITES = re.compile(r"\\(?:overset|stackrel|underset|eqref|ref)|[&(]\s*\\text|quad\s*\\text")
 # After these a formula names a quantity, so the words before it are the first member of its chain.
 _NAMING = frozenset("is are was were equals be of to by at_least at_most about probability".split())  # noqa: SIM905
 _UNIVERSAL = frozenset(("identity", "identities", "identically"))
+_BEFORE_A_BRACKET = re.compile(r"(\\[A-Za-z]+|[^\W\d_])\s*(?:\\left|\\[bB]igg?l?)?\s*[(\[]")
 _CITING = frozenset("using substituting plugging inserting since because applying".split())  # noqa: SIM905
 
 
@@ -140,28 +141,42 @@ class Setting:
                 return True
         return False
 
-    def is_example(self, definitions: Iterable[Fact], neighbours: Neighbours) -> bool:
-        """Whether a calculation's letters were given their values just now, and no others."""
-        statement = self.statement
-        left, right = statement.terms[0].args[:2]
-        if left.op == "var" or right.free or self.is_asking:
-            return False
-        for fact in definitions:
-            is_given = self.is_deliberate(fact) or fact.sentence == statement.sentence
-            others = self.text.of_sentence.get(fact.sentence, ())
-            is_partial = fact.term.op == "lambda" and any(not other.symbol for other in others)
-            if is_partial or not (self.is_near(fact) and is_given):
-                return False
-            for _, value, other in neighbours.values(statement, frozenset([str(fact.symbol)])):
-                is_close = abs(other.sentence - statement.sentence) <= 2 * NEAR
-                if is_close and value is not fact.term and other.occurrence is not fact.occurrence:
-                    return False
-        return True
+    def is_stating(self, written: Term) -> bool:
+        """Whether a chain starts by giving something a value, or a lone letter a bound."""
+        left, right = written.args[:2]
+        if written.op not in ("eq", "approx"):
+            return "var" in (left.op, right.op)
+        name = left.args[0] if left.op == "pow" and left.args[1].op == "num" else left
+        is_word = name.op == "mul" and all(arg.op == "var" for arg in name.args)
+        is_name = name.op in ("var", "call", "at") or (is_word and name.free.isdisjoint(right.free))
+        return is_name and self.statement.occurrence is self.statement.chain[0]
+
+    def may_call(self, term: Term) -> bool:
+        """Whether a letter that was read as a factor has a bracket, and is a function elsewhere."""
+        letters = self.text.letters
+        factors = {part.value or part.op for part in subterms(term) if part.op in ("var", "pi")}
+        for match in _BEFORE_A_BRACKET.finditer(self.statement.occurrence.text):
+            name = canonical(match[1])
+            is_called = letters.is_function(name) or (name == "pi" and name in letters.variables)
+            if is_called and not factors.isdisjoint((name, name + "_")):
+                return True
+        return False
+
+    def strays(self, term: Term) -> list[str]:
+        """Its letters that stand on one side alone, and nowhere else in the document."""
+        left, right = (side.free for side in term.args[:2])
+        return sorted(name for name in left ^ right if self.text.letters.uses[name] == 1)
+
+    @property
+    def arbitrary(self) -> set[str]:
+        """The letters that its sentence, or the one before, calls arbitrary."""
+        now = self.statement.sentence
+        return set().union(*(self.text.arbitrary.get(number, ()) for number in (now - 1, now)))
 
     def quantifies(self, term: Term) -> bool:
         """Whether its sentence, or a "let" just before it, gives each of its letters a range."""
         statement = self.statement
-        ranged: set[str] = set()
+        ranged = {x for name in self.arbitrary for x in (name, name.rpartition("_")[0])}
         for fact in [*statement.facts, *self.text.of_sentence.get(statement.sentence, ())]:
             is_own = fact.sentence == statement.sentence or (
                 fact.cue in LASTING and self.is_near(fact)

@@ -5,14 +5,15 @@ An equation to solve, or one that rests on an unstated fact, is seldom so close 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
 from flint import fmpq
 
 from ..kernel.errors import Rejected
-from ..kernel.terms import ONE, TWO, Term, make, num, var
+from ..kernel.terms import ONE, TWO, Term, make, num, substitute, var
 from ..prover.numeric import rational, simplest_between
 from .interpretation import LAW
 from .sampling import Sample, structure
@@ -24,18 +25,20 @@ Edit = Callable[[Term], Iterator[Term]]
 
 class Slip(NamedTuple):
     corrected: Term
-    of_sign: bool
+    is_telling: bool  # it is no substitution that an unstated fact could justify
 
 
 def _everywhere(term: Term, edit: Edit) -> Iterator[Term]:
+    """Later parts first, since the side that was worked out is likelier to hold the slip."""
     yield from edit(term)
-    for place, arg in enumerate(term.args):
+    for place, arg in reversed(list(enumerate(term.args))):
         for changed in () if arg is var(LAW) else _everywhere(arg, edit):
             yield term.with_args([*term.args[:place], changed, *term.args[place + 1 :]])
 
 
 def _each_operand(term: Term, change: Callable[[Term], Iterator[Term]]) -> Iterator[Term]:
-    for place, arg in enumerate(term.args if term.op in ("add", "sub", "eq", "exp") else ()):
+    operands = term.args if term.op in ("add", "sub", "eq", "exp") else ()
+    for place, arg in reversed(list(enumerate(operands))):
         for changed in change(arg):
             yield term.with_args([*term.args[:place], changed, *term.args[place + 1 :]])
 
@@ -73,6 +76,11 @@ def _others(letters: list[Term], integers: set[str]) -> Edit:
             yield term.args[0]
         elif term.op == "div":
             yield term.args[1] / term.args[0]
+        for place in range(1, len(term.args)) if term.op == "add" else ():  # a stray plus
+            joined = term.args[place - 1] * term.args[place]
+            yield term.with_args([*term.args[: place - 1], joined, *term.args[place + 1 :]])
+        if term.op in ("mul", "div") and len(term.args) == 2:
+            yield from (make(op, *term.args) for op in ("add", "mul", "div") if op != term.op)
         if term.op in ("var", "call", "add", "sub", "mul", "div", "expect"):
             yield term**2
         if term.op == "var" and term.value in integers:
@@ -104,20 +112,29 @@ def _candidates(term: Term, sample: Sample) -> Iterator[Slip]:
     yield from (Slip(changed, True) for changed in pairs)
 
 
-def find_slip(term: Term, sample: Sample) -> Slip | None:
+def _first_true(slips: Iterable[Slip], term: Term, sample: Sample) -> Slip | None:
     """Each change is tried at one point, and at the others only if it passes there."""
-    rows = [
-        row for row, truth in zip(sample.rows, sample.truths(term), strict=True) if truth is False
-    ]
-    if not rows:
-        return None
-    first = sample.varied(rows[:1])
+    first = _where_false(term, sample)
     other_data = sample.varied(values=structure(sample.meaning, simple=True))
-    for slip in islice(_candidates(term, first), MAX_TRIES):
-        try:
-            if all(each.holds(slip.corrected) for each in (first, sample, other_data)):
-                if not all(value.contains(0) for value in sample.values(slip.corrected.args[0])):
-                    return slip
-        except Rejected:
-            continue
+    for slip in islice(slips, MAX_TRIES):
+        with suppress(Rejected):
+            holds = all(each.holds(slip.corrected) for each in (first, sample, other_data))
+            if holds and not all(x.contains(0) for x in sample.values(slip.corrected.args[0])):
+                return slip
     return None
+
+
+def _where_false(term: Term, sample: Sample) -> Sample:
+    return sample.varied([sample.rows[sample.truths(term).index(False)]])
+
+
+def find_slip(term: Term, sample: Sample) -> Slip | None:
+    """The equation must be false at one of the points."""
+    return _first_true(_candidates(term, _where_false(term, sample)), term, sample)
+
+
+def renaming(term: Term, stray: str, sample: Sample) -> Slip | None:
+    """Another of its letters, in the place of one that the document has nowhere else."""
+    others = [name for name in sample.letters if name in term.free and name != stray]
+    renamed = (Slip(substitute(term, {stray: var(name)}), True) for name in others)
+    return _first_true(renamed, term, sample)

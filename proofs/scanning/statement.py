@@ -58,6 +58,7 @@ class Statement:
     cue: str  # the word that makes its chain a condition
     doubt: str  # why the text may not mean it to be true, or a hint's request to skip it
     unread_condition: bool  # its sentence restricts its letters in a way that was not read
+    is_to_prove: bool = False  # it stands in a theorem, and is none of its conditions
 
 
 def context_of(facts: Iterable[Fact]) -> Context:

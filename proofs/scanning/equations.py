@@ -1,0 +1,160 @@
+"""Tells a false identity from an equation that defines, restricts or uses something."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from flint import fmpq
+
+from ..kernel.meaning import core, defined
+from ..kernel.terms import ZERO, Term, le, not_, subterms
+from ..kernel.verdicts import Claim, Finding
+from ..notation.printer import show
+from .cases import PIECEWISE, Case, Cases, parts
+from .explanations import explanation
+from .findings import Step, skipped
+from .ingredients import are_related, is_worked_out, same_letters, same_moments
+from .reasons import Skip
+from .sampling import Sample, is_costly
+from .setting import Setting
+from .slips import Slip, find_slip, renaming
+from .verdicts import DISPROOF_WORK, Attack, is_proved, refuted
+
+_LONG = 10  # parts; a shorter equation may be near an identity by chance
+_LONGEST_SHOWN = 200  # characters
+_WHOLE_NUMBERS = range(-12, 49)
+
+
+def false_equation(cases: Cases) -> Step | None:
+    """A refutation, or why there is none though only algebra seems to link its sides."""
+    setting, first = cases.setting, cases.rows[0]
+    if setting.is_naming(first[0].written):
+        return None
+    for case in first:
+        if case.is_closed or not all(map(setting.is_near, case.definitions)):
+            continue
+        if not _may_be_algebra(case, setting) or not case.fails:
+            continue
+        term = case.meaning.term
+        slip = None if is_costly(term) else find_slip(term, case.sample)
+        slip = slip or _mistyped_letter(case, setting)
+        if not (_is_slip(case, slip, setting) if slip else _is_plainly_algebra(case, cases)):
+            continue
+        if any(True in other.truths and not other.fails for row in cases.rows for other in row):
+            return skipped(Skip.CONDITIONAL)
+        if excuse := setting.excuse() or explanation(case, cases):
+            return skipped(excuse)
+        step = refuted([_attack(reading) for reading in cases.alike(case)])
+        nearby = slip and show(slip.corrected)
+        is_shown = nearby and not step.ok and len(nearby) <= _LONGEST_SHOWN
+        return replace(step, nearby=nearby) if is_shown else step
+    return None
+
+
+def _attack(case: Case) -> Attack:
+    point = Sample(case.meaning, simple=True, signed=False).witness() or case.sample.witness()
+    return Attack(case, Claim(case.meaning.term, case.meaning.hypotheses), point)
+
+
+def _may_be_algebra(case: Case, setting: Setting) -> bool:
+    """Whether its sides are made of nearly the same things."""
+    term = case.meaning.term
+    left, right = (side.free for side in term.args)
+    if not (left & right or is_worked_out(term)) or setting.may_call(case.term):
+        return False
+    is_close = len(left ^ right) <= 2 or left <= right or right <= left
+    return is_close and case.fails and same_moments(term)
+
+
+def _mistyped_letter(case: Case, setting: Setting) -> Slip | None:
+    strays = setting.strays(case.meaning.term)
+    return renaming(case.meaning.term, strays[0], case.sample) if len(strays) == 1 else None
+
+
+def _is_slip(case: Case, slip: Slip, setting: Setting) -> bool:
+    """A change of sign drops nothing, so no unstated value of a letter would look like one."""
+    term = case.meaning.term
+    if not (slip.is_telling or same_letters(term, case.sample)):
+        return False
+    if is_worked_out(term) or setting.is_calculation or setting.is_universal(case.term):
+        return True
+    return (parts(term) >= _LONG or setting.is_rewriting) and not setting.is_asking
+
+
+def _is_plainly_algebra(case: Case, cases: Cases) -> bool:
+    """With no slip in sight, the text must leave no doubt that it is about plain numbers."""
+    setting, meaning, term = cases.setting, case.meaning, case.meaning.term
+    if meaning.atoms or meaning.of_matrices or are_related(meaning):
+        return False
+    if any(part.op in PIECEWISE for part in subterms(term)):
+        return False
+    substitutes = _substitutes(case, cases)
+    if not (substitutes or all(map(setting.is_deliberate, case.definitions))):
+        return False
+    is_universal = setting.is_universal(case.term)
+    left, right = (side.free for side in term.args)
+    drops_letter = is_universal and setting.is_chained and left > right and bool(right)
+    if not (same_letters(term, case.sample) or drops_letter or _no_count_fits(case, setting)):
+        return False
+    if is_worked_out(term) and not case.definitions:
+        return setting.is_chained or not setting.is_asking
+    if setting.is_asking or setting.cites or setting.ends_in_number:
+        return False
+    if meaning.random and not is_universal:
+        return False
+    return is_universal or substitutes or is_worked_out(term) or setting.is_calculation
+
+
+def _substitutes(case: Case, cases: Cases) -> bool:
+    """Whether one side has only letters that were just defined, and the other side none of them."""
+    symbols = {fact.symbol for fact in case.definitions}
+    left, right = (side.free for side in case.written.args)
+    is_split = (left <= symbols and symbols.isdisjoint(right)) and bool(left)
+    return is_split and all(
+        cases.statement.sentence - fact.sentence <= 1
+        and not cases.neighbours.has_rival(cases.statement, fact)
+        for fact in case.definitions
+    )
+
+
+def _no_count_fits(case: Case, setting: Setting) -> bool:
+    """Whether one side brings in an exponent that nothing defines, and no whole number would do."""
+    term = case.meaning.term
+    left, right = (side.free for side in term.args)
+    if len(left ^ right) != 1 or setting.strays(term) != sorted(left ^ right):
+        return False
+    (name,) = left ^ right
+    outside = subterms(term, enter=lambda part: part.op != "pow" or name in part.args[0].free)
+    if any(part.value == name for part in outside):
+        return False
+    rows = case.sample.rows[:3]
+    if not all(row[name].q == 1 for row in rows):
+        return False
+    tried = case.sample.varied([row | {name: fmpq(n)} for row in rows for n in _WHOLE_NUMBERS])
+    return True not in tried.truths(term)
+
+
+def nowhere_defined(cases: Cases) -> Step | None:
+    """A logarithm of what is never positive, beside a side that has a value."""
+    setting, attacks = cases.setting, []
+    if not setting.is_calculation or setting.excuse() or setting.mentions_complex:
+        return None
+    for case in (row[0] for row in cases.rows):
+        term, hypotheses = case.meaning.term, case.meaning.hypotheses
+        culprit = _bad_logarithm(term, case)
+        if culprit is None or case.meaning.atoms:
+            return None
+        if not is_proved(not_(defined(core(culprit))), hypotheses, DISPROOF_WORK):
+            return None
+        attacks.append(
+            Attack(case, Claim(term, hypotheses), case.simple.point(case.simple.rows[0]))
+        )
+    step = refuted(attacks, Finding.UNDEFINED)
+    return None if step.ok else step
+
+
+def _bad_logarithm(term: Term, case: Case) -> Term | None:
+    logs = [p for p in subterms(term) if p.op in ("log", "logb") and p.free and not p.loose]
+    if not logs or not any(x.is_finite() for s in term.args[:2] for x in case.simple.values(s)):
+        return None
+    return next((log for log in logs if case.simple.holds(le(log.args[0], ZERO))), None)

@@ -1,0 +1,79 @@
+"""An inequality is wrong if it fails in the range that its own sentence gives, or everywhere."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from flint import fmpq
+
+from ..kernel.terms import Term, le, not_, num, var
+from ..kernel.verdicts import Claim
+from .cases import Case, Cases
+from .explanations import explanation
+from .findings import Step
+from .interpretation import Meaning
+from .sampling import SMALL, Sample, customary
+from .verdicts import DISPROOF_WORK, Attack, is_proved, refuted, where_defined
+
+_SMALL_VALUE = num(fmpq(1, 100))
+
+
+def false_inequality(cases: Cases) -> Step | None:
+    setting, fullest = cases.setting, cases.rows[0][-1]
+    term = fullest.meaning.term
+    left, right = (side.free for side in term.args[:2])
+    if term.op == "ne" or fullest.is_closed or fullest.meaning.of_matrices or fullest.meaning.atoms:
+        return None
+    if setting.is_asking or setting.is_naming(fullest.written) or fullest.meaning.random:
+        return None
+    in_range = setting.quantifies(fullest.term) and (left == right or len(left | right) == 1)
+    if not in_range and (not (left <= right or right <= left) or True in fullest.truths):
+        return None
+    if setting.excuse() or setting.may_call(fullest.term):
+        return None
+    if not all(map(setting.is_near, fullest.definitions)) or explanation(fullest, cases):
+        return None
+    readings = cases.alike(fullest)
+    step = _in_its_range(readings) if in_range else None
+    return step or _everywhere(readings)
+
+
+def _ordinary(case: Case) -> list[Term]:
+    """The hypotheses, with the customs that they do not overrule."""
+    sample, kept = case.simple, list(case.meaning.hypotheses)
+    for name in sample.letters:
+        for custom in customary(name):
+            is_whole = all(row[name].q == 1 for row in sample.rows)
+            kept += [custom] * (is_whole if custom.op == "integer" else sample.holds(custom))
+    return list(dict.fromkeys(kept))
+
+
+def _has_upper_bound(name: str, meaning: Meaning) -> bool:
+    smaller = [h.args[h.op in ("gt", "ge")] for h in meaning.hypotheses if len(h.args) == 2]
+    return var(name) in smaller
+
+
+def _in_its_range(readings: list[Case]) -> Step | None:
+    attacks = []
+    for case in readings:
+        meaning, hypotheses = case.meaning, _ordinary(case)
+        # "For every positive epsilon" may mean every small one.
+        small = [x for x in sorted(meaning.term.free & SMALL) if not _has_upper_bound(x, meaning)]
+        hypotheses += [le(var(name), _SMALL_VALUE) for name in small]
+        sample = Sample(replace(meaning, hypotheses=tuple(hypotheses)), simple=True)
+        attacks.append(Attack(case, Claim(meaning.term, tuple(hypotheses)), sample.witness()))
+    step = refuted(attacks)
+    return None if step.ok else step
+
+
+def _everywhere(readings: list[Case]) -> Step | None:
+    attacks = []
+    for case in readings:
+        term, hypotheses = case.meaning.term, _ordinary(case)
+        if True in case.truths or False not in case.truths:
+            return None
+        if not is_proved(not_(term), [*hypotheses, *where_defined(term)], DISPROOF_WORK // 3):
+            return None
+        attacks.append(Attack(case, Claim(term, tuple(hypotheses)), case.simple.witness()))
+    step = refuted(attacks)
+    return None if step.ok else replace(step, reason="false wherever the hypotheses hold")

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from importlib.util import cache_from_source
@@ -21,6 +22,15 @@ from ..ties import Ties
 from .passage import Location
 
 _PACKAGE = Path(__file__).parents[1]
+
+
+def _sources(folder: str) -> Iterator[str]:
+    """Quicker than `Path.rglob`, and every check pays for it."""
+    for entry in list(os.scandir(folder)):
+        if entry.name.endswith(".py"):
+            yield entry.path
+        elif entry.name != "__pycache__" and entry.is_dir():
+            yield from _sources(entry.path)
 
 
 def _said(run: Run, ties: Ties) -> object:
@@ -38,7 +48,7 @@ class Memo:
     def __init__(self, source: str, run: Run, ties: Ties, lock: Path, options: object) -> None:
         self._run, self._lock = run, lock
         self._path = Path(cache_from_source(source)).with_name(f"{run.log.name}.ties")
-        statuses = [path.stat() for path in sorted(_PACKAGE.rglob("*.py"))]
+        statuses = map(os.stat, sorted(_sources(str(_PACKAGE))))
         installation = [(status.st_size, status.st_mtime_ns) for status in statuses]
         self._fixed = repr((_said(run, ties), lock, options, installation))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from .paper import SIDED, Role, is_name
 from .passage import Location
 
 _PREVIOUS = "previous"
+_ARITHMETIC = re.compile(r"^\d|/|\\(?:frac|log|sqrt)")
 _CONNECTIVES = {"iff": Role.EQUIVALENT, "or": Role.ALTERNATIVE}
 
 
@@ -54,6 +56,8 @@ class Occurrence:
             return False
         if is_name(self.readings[0].term):
             return True
+        if _ARITHMETIC.search(self.text):  # spares reading it again
+            return False
         with suppress(FormulaError):
             links = read_formula(self.text, plain=self.formula.plain)
             return all(link.readings and is_name(link.readings[0].term) for link in links)

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import cached_property
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -95,11 +96,15 @@ class Revision:
     def still_has(self, number: str) -> bool:
         """Whether a formula is a lone number that the words have no less often than before."""
         value = amount(number)
+        return bool(value and self._accepted) and value not in self._lost_amounts
+
+    @cached_property
+    def _lost_amounts(self) -> Counter[object]:
         lost, gained = (
-            sum(amount(word) == value for sentence in side.values() for word in sentence.words)
+            Counter[object](amount(word) for sentence in side.values() for word in sentence.words)
             for side in (self._lost, self._gained)
         )
-        return value is not None and lost <= gained and bool(self._accepted)
+        return lost - gained
 
     def _compare(self, old_index: int, new_index: int) -> None:
         old, new = self._lost[old_index], self._gained[new_index]

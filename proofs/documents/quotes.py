@@ -125,7 +125,7 @@ class Quote:
                 part.word not in FILLERS if paraphrased_at is None else is_essential(part.word)
             )
             pattern += f"(?:{between}{fitting})" if ordered else rf"(?:(?=(?:\d+ )*?{fitting}))"
-            pattern += "?" * (not needed)
+            pattern += "" if needed else "?" if ordered else "?+"
         match = re.search(f"(?<= )(?:{pattern})", " " + "".join(f"{at} " for at in said))
         met = [int(at) for at in match.groups() if at] if match else []
         position = min(met) if paraphrased_at is None and met else paraphrased_at

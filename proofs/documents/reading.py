@@ -55,7 +55,9 @@ class ReadDocument:
     def _prose(self) -> dict[Term, list[str]]:
         found: dict[Term, list[str]] = {}
         numerals = {word: word for word in self.words.words if word.lstrip("-−")[0].isdigit()}
-        for text, words in (numerals | NUMBER_WORDS).items():
+        used = set(self.words.words)
+        named = {n: names for n, names in NUMBER_WORDS.items() if used.intersection(names.split())}
+        for text, words in (numerals | named).items():
             with suppress(FormulaError):
                 for link in read_formula(text, self.meanings.notation(()), plain=True)[:1]:
                     spellings = [*words.split(), *[text] * (text in numerals)]

@@ -6,7 +6,7 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 Sense = tuple[int, int]  # a line of the table, and a group in it
 
@@ -116,6 +116,7 @@ _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|(?<!s)s|ly|e)$")
 _DENYING_PREFIXES = ("un", "in", "im", "ir", "non", "dis")
 
 
+@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     return _ENDING.sub("", _ENDING.sub("", word))
 
@@ -139,6 +140,7 @@ def senses(word: str) -> set[Sense]:
     return _table().get(stem(word), set())
 
 
+@lru_cache(maxsize=4096)
 def amount(word: str) -> tuple[Fraction, str] | None:
     """The value of a numeral or of a number's name, and the letter after it, as in `2m`."""
     found = _NUMERAL.fullmatch(_VALUES.get(word, word).replace("−", "-"))

@@ -34,8 +34,10 @@ _TOKEN = re.compile(
     rf"\b(?:{_PHRASES})|(?P<skip>\\[a-z]+|\b(?:[a-z]\.){{2,}})"
     r"|(?P<number>(?:(?<![\w)-])[-−])?\d+(?:,\d{3})*(?:\.\d+)?(?:\s*(?:\\?%|per\s?cent)|[a-z]\b)?)"
     r"|(?P<word>[^\W\d_][^\W_]*)|(?P<stop>[.?!](?!\w)|(?<=\w)\s*\n\s*\n(?=\s*\w))",
-    re.IGNORECASE,
 )
+# Quicker than IGNORECASE, and unlike `lower` it moves no offset.
+_LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
+_PERCENT = re.compile(r"\s*(?:\\?%|[Pp]er\s?cent)")
 _BRITISH = re.compile(r"(?<=\w{3})is(?=e|ing|ation)")
 _OPENING_RELATION = re.compile(
     r"\s*(?:(\\geq?(?:slant)?(?![a-z])|≥|>=)|\\leq?(?:slant)?(?![a-z])|≤|<=)"
@@ -44,14 +46,17 @@ _OPENING_RELATION = re.compile(
 
 def tokens(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[str, int]]:
     """Each word in lower case, with its offset."""
-    for match in _TOKEN.finditer(text, start, len(text) if end is None else end):
-        kind, word = match.lastgroup, match[0].lower()
+    before = min(start, 1)  # a sign is one only after certain characters
+    part = text[start - before : end]
+    for match in _TOKEN.finditer(part.translate(_LOWER), before):
+        kind, word, offset = match.lastgroup, match[0].lower(), start - before + match.start()
         if kind == "word":
-            yield _BRITISH.sub("iz", word), match.start()
+            yield _BRITISH.sub("iz", word) if "is" in word else word, offset
         elif kind == "number":
-            yield re.sub(r"\s*(?:\\?%|per\s?cent)", "%", match[0]).replace(",", ""), match.start()
+            typed = part[slice(*match.span())]  # 2m is not 2M
+            yield _PERCENT.sub("%", typed).replace(",", ""), offset
         elif kind != "skip":
-            yield STOP if kind == "stop" else str(kind), match.start()
+            yield STOP if kind == "stop" else str(kind), offset
 
 
 def marker(formula: int) -> str:

@@ -292,3 +292,121 @@ def test_each_write_up_is_tied_and_locked(name, tmp_path, monkeypatch):
     (run,) = proofs.check(name, log=None).runs
     assert [str(result) for result in run.results if result.in_document] == []
     assert run.coverage.locked and run.coverage.tied > 4 * len(run.coverage.unchecked)
+
+
+CLAIMS = r"""
+# Notes
+
+A larger sample lowers the error. For a fixed $k$, every term is positive and the bound is not
+tight. Given $u$, three of the values of $v$ remain, as in Section 2. Here $f(u) > 0$ implies
+$g(u) > 0$. Thus the cost is $h(u) + 1$, and it is convex or linear.
+"""
+
+
+@pytest.fixture
+def notes(paper):
+    paper.append(CLAIMS)
+    assert proofs.accept("odds").ok
+    return paper
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("lowers", "increases", 22),
+        ("A larger", "A smaller", 22),
+        ("a fixed $k$", "any $k$", 22),
+        ("a fixed $k$", "$k$", 22),
+        ("every term", "no term", 22),
+        ("positive", "nonnegative", 22),
+        ("is not\ntight", "is tight", 22),
+        ("term is", "term need not be", 22),
+        ("three", "4", 23),
+        ("Given $u$", "Given $w$", 23),
+        ("$u$, three of the values of $v$", "$v$, three of the values of $u$", 23),
+        ("$f(u) > 0$ implies\n$g(u) > 0$", "$g(u) > 0$ implies $f(u) > 0$", 23),
+        ("Thus the cost", "Thus half the cost", 24),
+        ("cost is", "cost is at least", 24),
+        ("convex or", "convex and", 24),
+    ],
+)
+def test_the_lock_holds_the_sense_of_a_sentence_until_it_is_accepted(notes, old, new, line):
+    notes.edit(old, new)
+    (result,) = faults()
+    assert result.line == line and "sentence has changed its meaning" in result.reason
+    assert proofs.accept("odds").ok
+    assert faults() == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("A larger sample lowers", "A bigger sample reduces"),
+        ("A larger sample lowers the error", "The error falls as the sample grows"),
+        ("is not\ntight", "is loose"),
+        ("For a fixed $k$, every", "Fix $k$. Then each"),
+        ("three", "$3$"),
+        ("Section 2", "Section 3"),
+        ("convex or linear", "linear or convex"),
+        ("Given $u$", "This is not the smallest case, but it is easy. Given $u$"),
+        ("A larger sample lowers the error. ", ""),
+    ],
+)
+def test_a_sentence_may_be_reworded_added_or_removed(notes, old, new):
+    notes.edit(old, new)
+    assert faults() == []
+
+
+def test_a_reversal_beside_an_item_outlasts_accept_until_its_line_leaves_the_lock(paper):
+    proofs.accept("odds")
+    paper.edit("The total is", "Half the total is")
+    (result,) = faults()
+    assert result.line == 9 and not proofs.accept("odds").ok
+    paper.edit(f"  {result.statement}\n", "", paper.lock)
+    assert proofs.accept("odds").ok
+
+
+def test_a_lock_without_sentences_opens_and_accept_adds_them(notes):
+    whole = notes.lock.read_text()
+    notes.lock.write_text(whole.partition("\n[the words of each sentence]")[0])
+    assert faults() == []
+    assert proofs.accept("odds").ok and notes.lock.read_text() == whole
+
+
+@pytest.mark.parametrize(
+    ("new", "passes"),
+    [
+        ("The slope rises as a function of the stake.", True),
+        ("Its steepness builds up together with the stake.", True),
+        ("The slope falls with the stake.", False),
+        ("The slope oscillates with the stake.", False),
+        ("The slope need not grow with the stake.", False),
+        ("", False),
+    ],
+)
+def test_with_a_lock_the_quote_of_a_step_may_be_paraphrased(paper, new, passes):
+    paper.append("The slope grows with the stake. We stop here.")
+    paper.append('doc.step("slope", lambda: 2 * eps >= eps)', paper.code)
+    paper.append('doc.tie("slope", "slope grows")', paper.code)
+    assert proofs.accept("odds").ok
+    paper.edit("The slope grows with the stake.", new)
+    paper.edit(r"\sqrt{n}", "n^2")  # so that the lock is written again
+    assert proofs.accept("odds").ok == passes
+    assert ("slope" not in [result.step for result in faults()]) == passes
+
+
+def test_the_quote_of_a_hypothesis_may_not_be_paraphrased(paper):
+    paper.edit('"independent"', '"tosses"', paper.code)
+    proofs.accept("odds")
+    paper.edit("independent tosses", "independent rolls of dice")
+    assert [result.step for result in faults()] == ["tosses"]
+
+
+def test_a_listed_set_matches_in_any_order_and_with_both_signs(paper):
+    paper.append(r"Let $s \in \{-1, 1\}$.")
+    proofs.accept("odds")
+    for old, new in ((r"\{-1, 1\}", r"\{1, -1\}"), (r"\{1, -1\}", r"\{\pm 1\}")):
+        paper.edit(old, new)
+        assert faults() == []
+    paper.edit(r"\pm 1", r"\pm 2")
+    assert faults()

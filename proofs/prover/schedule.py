@@ -83,6 +83,7 @@ SCHEDULE.arithmetic.extend(
         trigonometry.by_sum_formulas,
         quadratic.by_discriminant,
         ordering.by_ordering,
+        linear.by_equations,
         substituting.by_symmetry,
         substituting.by_roots,
         substituting.by_naming_a_root,
@@ -113,7 +114,12 @@ SCHEDULE.arithmetic.extend(
     ]
 )
 SCHEDULE.costly.extend(
-    [linear.by_chained_facts, linear.by_linear_program, monotone.by_monotonicity]
+    [
+        linear.by_equations,
+        linear.by_chained_facts,
+        linear.by_linear_program,
+        monotone.by_monotonicity,
+    ]
 )
 SCHEDULE.least_depths.update(
     {

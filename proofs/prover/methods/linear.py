@@ -200,7 +200,7 @@ def solve(ctx: Context, claim: Term, polynomial: Term, columns: list[Column]) ->
     return ctx.combine(claim, *parts)
 
 
-def _by_programs(ctx: Context, claim: Term, polynomial: Term) -> Node | None:
+def _by_programs(ctx: Context, claim: Term, polynomial: Term, large: bool = True) -> Node | None:
     facts = _usable_facts(ctx, polynomial)
     linear = all(
         sum(n for _, n in m) <= 1
@@ -208,7 +208,7 @@ def _by_programs(ctx: Context, claim: Term, polynomial: Term) -> Node | None:
         for m in monomials(p)
     )
     for rounds in (0,) if linear else (1, ROUNDS) if facts else ():
-        if rounds > 1 and ctx.search.depth + ctx.search.free_steps < 1:
+        if rounds > 1 and (not large or ctx.search.depth + ctx.search.free_steps < 1):
             ctx.search.cut_off = True
             break
         key = ("program", claim, rounds, len(facts))
@@ -229,6 +229,14 @@ def by_chained_facts(ctx: Context, goal: Goal) -> Node | None:
     facts = connected(ctx, [goal.polynomial])[0]
     coupled = sum(len(unknowns(fact.polynomial)) > 1 for fact in facts)
     return by_linear_program(ctx, goal) if coupled > 3 else None
+
+
+def by_equations(ctx: Context, goal: Goal) -> Node | None:
+    """Multiples of an equation that fixes no variable, before its variables are changed."""
+    facts = connected(ctx, [goal.polynomial])[0]
+    if not any(fact.relation == "eq" for fact in facts):
+        return None
+    return _by_programs(ctx, goal.formula, goal.polynomial, large=False)
 
 
 def by_linear_program(ctx: Context, goal: Goal) -> Node | None:

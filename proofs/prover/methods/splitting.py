@@ -127,6 +127,9 @@ def by_absurdity(ctx: Context, goal: Term) -> Node | None:
 def by_contraposition(ctx: Context, goal: Goal) -> Node | None:
     """Turns a hypothesis that bounds no variable into the goal, so that all methods apply to it."""
     facts, _ = connected(ctx, [goal.polynomial])
+    if not (is_arithmetic(goal.polynomial) or ctx.search.thorough):
+        ctx.search.cut_off = True
+        return None
     if ctx.search.asking or all(_is_plain(fact.polynomial) for fact in facts):
         return None
     return build.by_contradiction(goal.formula, ctx.assuming(denial(goal.formula)).show(FALSE))

@@ -244,7 +244,7 @@ class Evaluator:
 
     def binder(self, term: Term, stack: Stack) -> Value:
         op = term.op
-        if BINDERS[op] != 1 or op in ("derivative", "differentiable", "tends"):
+        if BINDERS[op] != 1:
             raise Undecided(f"{op} cannot be evaluated")
         domain = self.value(term.args[0], stack)
         over_set = op in ("sum", "product", "sup", "filter", "image", "map")

@@ -1,5 +1,7 @@
 """Short ways to write terms and certificates, and seeded random terms."""
 
+from functools import reduce
+
 from flint import ctx
 
 from proofs.kernel.errors import TooLarge, Undecided
@@ -24,11 +26,14 @@ def step(rule, conclusion, premises=(), *data):
     return Proof(rule, term(conclusion) if isinstance(conclusion, str) else conclusion, nodes, data)
 
 
-def evaluated(closed):
+SQUARED_OFTEN = reduce(lambda square, _: square * square, range(100), term("2"))
+
+
+def evaluated(closed, known=None):
     """The kernel's value of a core term, or None if it cannot tell."""
     try:
         with ctx.workprec(80):
-            return Evaluator().value(closed)
+            return Evaluator(known).value(closed)
     except (Undecided, TooLarge):
         return None
 

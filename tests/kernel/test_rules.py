@@ -5,6 +5,7 @@ from functools import reduce
 
 import pytest
 
+from proofs.kernel import calculus, field, native
 from proofs.kernel.errors import Rejected, TooLarge
 from proofs.kernel.rules import (
     RULES,
@@ -14,9 +15,9 @@ from proofs.kernel.rules import (
     linear_conditions,
     slope_theorem,
 )
-from proofs.kernel.terms import BOUND, FALSE, ONE, TWO, ZERO, eq, fill, implies, le, make, var
+from proofs.kernel.terms import BOUND, FALSE, ONE, ZERO, eq, fill, implies, le, make, var
 
-from .support import body, step, term
+from .support import SQUARED_OFTEN, body, step, term
 
 X, Y = var("x"), var("y")
 ALL_P = "ForAll(Implies(0 < x, x < x*2), x)"
@@ -70,10 +71,12 @@ VALID = [
     step("combine", "2*x*y <= x**2 + y**2", [], part("(x - y)**2")),
     step("combine", "0 < x/y", ["0 < x", "0 < y"], part("1", (0,), (1,))),
     step("combine", "0 < x**2", ["x != 0"], part("1", (0,))),
+    step("combine", "0 < 1/x**2", ["x != 0"], part("1", [], [0])),
     step("combine", "x*z == y*z", ["x == y"], part("z", (0,))),
     step("combine", "False", ["x < 0", "0 <= x"], part("1", (0,)), part("1", (1,))),
-    step("integer", "IsInteger(n**2*floor(x) - 3)", ["IsInteger(n)"]),
+    step("integer", "IsInteger(n**2*floor(x) - 3*n**0)", ["IsInteger(n)"]),
     step("evaluate", "exp(x) < 3", ["0 <= x", "x < 1"], 53),
+    *[step("evaluate", "0 < exp(1)", [], bits) for bits in (2, 20_000)],
     step("differentiate", SLOPE.args[1], ["0 < y"], Y, body("log(x)")),
     step("continuity", CONTINUOUS.args[1], CONTINUOUS.args[:1], ZERO, ONE, body("sqrt(x)")),
     step("linear", SUMS, ["Finite(S)", POINTWISE]),
@@ -91,7 +94,11 @@ FORGED = {
         step("combine", "0 <= x", ["0 <= x"], part("1", (False,))),
         step("combine", "0 < x", ["0 <= x"], part("1", iter([0]))),
     ],
-    "no certificate": [Proof("logic", FALSE, [FALSE]), None],
+    "no certificate": [
+        Proof("logic", FALSE, [FALSE]),
+        None,
+        type("Lookalike", (Proof,), {})("logic", REFLEXIVE.conclusion, [REFLEXIVE]),
+    ],
     "malformed data": [
         step("generalize", "ForAll(t <= t, t)", [], "x"),
         step("specialize", "0 == 1", [], Y),
@@ -157,6 +164,7 @@ FORGED = {
     "no rewriting": [step("rewrite", "0 < z", ["0 < x", "x == y"])],
     "formula is no comparison": [
         step("algebra", "x == x", ["not x < y"]),
+        step("algebra", "x/x == 1", ["x == 0 or x < 1"]),
         step("combine", "x in y", ["x <= y"], part("1", (0,))),
     ],
     "not equal by algebra": [
@@ -181,7 +189,7 @@ FORGED = {
     ],
     "not plainly nonnegative": [
         step("combine", f"0 <= {weight}", [], part(weight))
-        for weight in ("-1", "x", "x**3", "x**2*y", "x**(2/3)")
+        for weight in ("-1", "0", "x", "x**3", "x**2*y", "x**(2/3)")
     ],
     "divisor is not positive": [
         step("combine", "0 < 1/x", [premise], part("1", (), (0,)))
@@ -218,7 +226,7 @@ FORGED = {
         for new, old in [("0 <", "<"), ("1 <=", "<=")]
     ],
     "no linear combination": [step("linear", "0 <= (2*Sum(k, (k, S)))**2")],
-    "no terms": [step("linear", "0 <= 2/Sum(k, (k, S)) + 2*Sum(k, (k, S))")],
+    "no terms": [step("linear", SUMS.replace("2*", new)) for new in ("2/", "2*c*")],
     "no sum, expectation or integral": [step("linear", SUMS.replace("Sum", "Sup"))],
     "ranges differ": [
         step("linear", SUMS.replace(old, new), ["Finite(S)", POINTWISE])
@@ -293,6 +301,7 @@ def test_linear_conditions_are_the_premises_of_linear():
     [
         ("1/x", "x != 0", "x != 0"),
         ("x**-2", "x != 0", "x != 0"),
+        ("x**2 + x**0", "True", "True"),
         ("log(x)", "0 < x", "0 < x"),
         ("x**y", "0 < x", "0 < x"),
         ("sqrt(x)", "0 < x", "0 <= x"),
@@ -306,11 +315,18 @@ def test_conditions_of_calculus(text, smooth, continuous):
     assert fill(everywhere.args[0], X) is term(f"Implies(0 <= x and x <= y, {continuous})")
 
 
+def test_the_slope_theorem_gives_differentiability_and_the_slope():
+    expected = "Differentiable(log(x), (x, y)) and Derivative(log(x), (x, y)) == 1/y"
+    assert SLOPE is term(f"Implies(0 < y, {expected})")
+
+
+def test_only_elementary_functions_have_a_derivative():
+    with pytest.raises(Rejected, match="not an elementary function"):
+        calculus.derivative(body("floor(x)"))
+
+
 def parity(indices):
     return reduce(lambda a, b: make("iff", a, b), [term(f"x < {k}") for k in indices])
-
-
-SQUARED_OFTEN = reduce(lambda square, _: square * square, range(100), TWO)
 
 
 @pytest.mark.parametrize(
@@ -319,6 +335,12 @@ SQUARED_OFTEN = reduce(lambda square, _: square * square, range(100), TWO)
         step("algebra", eq(SQUARED_OFTEN, ZERO)),
         step("algebra", "x**(10**30) == 0"),
         step("algebra", "2**(10**30) == 0"),
+        step("algebra", "x**2001 == 0"),
+        step("algebra", "2**600000 == 0"),
+        step("algebra", "(x + 1)**200 + 3**-300000 == 0"),
+        step("algebra", "(a + b + c + d + x + y)**23 == 0"),
+        step("algebra", eq(make("add", *[var(f"x{i}") for i in range(1001)]), ZERO)),
+        step("logic", "True", [], reduce(lambda inner, _: (inner,), range(5000), ())),
         step("algebra", "(a + b + c + d + x + y)**100 == 0"),
         step("algebra", "(x + y + 10**300)**300 == 0"),
         step("algebra", "(a + b + 1)**60 * (x + y + 1)**60 == 0"),
@@ -337,3 +359,17 @@ SQUARED_OFTEN = reduce(lambda square, _: square * square, range(100), TWO)
 def test_a_step_past_the_limits_is_refused(proof):
     with pytest.raises(TooLarge):
         Checker().check(proof)
+
+
+@pytest.mark.parametrize(
+    ("large", "shown"),
+    [("x**64 + 1", False), ("x**65 + 1", True), ("(x + y + 1)**30", True), ("x + 2**2001", True)],
+)
+def test_a_caller_is_shown_the_native_calls_that_may_be_long(monkeypatch, large, shown):
+    calls, ring = [], field.Field([X, Y])
+    monkeypatch.setattr(native, "SCREENS", [calls.append])
+    polynomial, small, monomial = (ring.value(term(text))[0] for text in (large, "x + 2", "x"))
+    for other in (small, monomial):
+        native.cofactors(polynomial, other)
+        native.cofactors(other, polynomial)
+    assert len(calls) == 2 * shown

@@ -1,5 +1,6 @@
 """Meaning, definedness, evaluation and derivatives, against the oracle on seeded random terms."""
 
+import itertools
 import random
 from collections import Counter
 
@@ -11,7 +12,7 @@ from proofs.kernel.errors import Rejected
 from proofs.kernel.evaluation import Evaluator, enclosure
 from proofs.kernel.meaning import core, defined
 from proofs.kernel.syntax import read
-from proofs.kernel.terms import substitute
+from proofs.kernel.terms import num, substitute
 
 from .oracle import Oracle, Undefined, equal, mp, slope
 from .support import NUMBERS, ROUGH, SMOOTH, body, evaluated, random_text, term
@@ -66,6 +67,26 @@ def test_core_defined_and_the_evaluator_agree_with_the_oracle(formula):
     assert min(seen[True], seen[False], seen["evaluated"]) > 100
 
 
+@pytest.mark.parametrize("text", ["x**y", "binomial(x, y)"])
+def test_a_domain_agrees_with_the_oracle_at_each_of_its_corners(text):
+    for x, y in itertools.product(["-1", "-1/2", "0", "1/2", "1"], repeat=2):
+        point = {"x": term(x), "y": term(y)}
+        has_value = reading(read(text, "v"), point)[0] is not None
+        assert evaluated(substitute(defined(term(text)), point)) is has_value, point
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("3 - 1", 2), ("1/2", fmpq(1, 2)), ("2**-3", fmpq(1, 8))]
+)
+def test_rational_constants_are_worked_out(text, value):
+    assert term(text) is num(value)
+
+
+@pytest.mark.parametrize("text", ["3**100000", "1e4000*1e4000*1e4000*1e4000"])
+def test_huge_constants_are_left_as_they_are(text):
+    assert term(text).op != "num"
+
+
 @pytest.mark.parametrize(
     ("text", "condition"),
     [
@@ -85,6 +106,13 @@ def test_core_defined_and_the_evaluator_agree_with_the_oracle(formula):
         ("Continuous(1/x, (x, a, b))", "ForAll(Implies(a <= x and x <= b, x != 0), x)"),
         ("Exists(log(x) > 0, x)", "ForAll(0 < x, x)"),
         ("Card(S)", "Finite(S)"),
+        ("x**2 < 1 and y < 1", "True"),
+        ("Between(a, oo)", "IsInteger(a)"),
+        ("Maps(A, B)", "Finite(A) and Finite(B)"),
+        ("Derivative(f(x), x)", "Differentiable(f(x), (x, x))"),
+        ("Expectation(x, (x, P))", "Integrable(x, (x, P))"),
+        ("IID(P, n)", "IsInteger(n) and 1 <= n"),
+        ("Growth(H, n)", "IsInteger(n) and 1 <= n"),
         ("KL(P, Normal(0, s))", "0 < s and FiniteKL(P, Normal(0, s))"),
         ("Integrable(x/n, (x, P))", "ForAll(n != 0, x)"),
         (
@@ -109,6 +137,7 @@ def test_definedness_beyond_the_oracle(text, condition):
         ("Integral(y*t, (t, y, oo))", "Limit(Integral(y*t, (t, y, b)), (b, oo))"),
         ("Integral(y*t, (t, -oo, y))", "Limit(Integral(y*t, (t, -b, y)), (b, oo))"),
         ("Integral(y*t, (t, -oo, oo))", "Integral(y*t, (t, -oo, 0)) + Integral(y*t, (t, 0, oo))"),
+        ("Exists(t < y*E, t)", "not ForAll(not t < y*exp(1), t)"),
         ("Inf(y*t, (t, y))", "-Sup(-(y*t), (t, y))"),
         ("Variance(y*t, (t, y))", "Expectation((y*t - Expectation(y*u, (u, y)))**2, (t, y))"),
     ],

@@ -5,6 +5,7 @@ import itertools
 import random
 import re
 import sys
+import weakref
 from functools import reduce
 from pathlib import Path
 
@@ -26,6 +27,7 @@ from proofs.kernel.terms import (
     num,
     shift,
     substitute,
+    subterms,
     var,
 )
 
@@ -66,6 +68,7 @@ def test_functions_are_substituted_at_once_and_under_binders():
         ("num", [], 1),
         ("var", [], 1),
         ("exp", [ONE], "x"),
+        ("lambda", [ONE], 1),
         ("bound", [], -1),
         ("bound", [], "0"),
     ],
@@ -90,6 +93,12 @@ def test_terms_are_immutable_shared_and_of_limited_depth():
         ("0.30000000000000001", num(fmpq(30000000000000001, 10**17))),
         ("1_0e-2", num(fmpq(1, 10))),
         ("x/x", make("div", var("x"), var("x"))),
+        ("False", FALSE),
+        ("+x + 1 + 1", make("add", var("x"), ONE, ONE)),
+        ("1 not in x", make("not", make("in", ONE, var("x")))),
+        ("Piecewise((1, True), (x, True))", make("if", TRUE, ONE, var("x"))),
+        ("Derivative(x, x)", make("derivative", var("x"), BOUND, value="x")),
+        ("Derivative(x, (x, 1))", make("derivative", ONE, BOUND, value="x")),
         ("(\u03b5 +\r\n 1.5)", var("\u03b5") + num(fmpq(3, 2))),
         ("\u03f5 + \u03b5", var("\u03f5") + var("\u03b5")),
         ("Sum(k, (k, k))", make("sum", var("k"), BOUND, value="k")),
@@ -114,6 +123,47 @@ def test_text_is_read_as_written(text, expected):
 def test_unreadable_text_is_refused(text):
     with pytest.raises(Unreadable):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("x", "a relation"),
+        ("(x < 1) + 1 > 0", "a number is needed"),
+        ("x^2 > 0", "for a power"),
+        ("x > '\ud800'", "surrogate"),
+        ("Lambda(x, y, z)", "write Lambda"),
+        ("Between(1, 2, 3) == x", "takes 2"),
+        ("Sum(k) > 0", "what it ranges over"),
+        ("Sum(k, k) > 0", "Sum has arguments of the wrong number"),
+        ("ForAll(x < 1, (x, 1, 2, 3))", "forall_in has arguments of the wrong number"),
+        *[(f"Sum(k, {limits}) > 0", "needs a variable here") for limits in ("()", "(1, S)")],
+        *[(f"{text} > 0", "not part of") for text in ("x @ y", "x is y", "f()")],
+        *[(f"Integral(x, (x, {ends})) > 0", "oo can only") for ends in ("oo", "oo, 0", "+oo, 0")],
+    ],
+    ids=ascii,
+)
+def test_a_refusal_gives_its_reason(text, reason):
+    with pytest.raises(Unreadable, match=reason):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "place"), [("(x >\n  1 +)", (2, 6)), ("x > 0\0", (1, 1))], ids=ascii
+)
+def test_a_refusal_gives_its_place(text, place):
+    with pytest.raises(Unreadable) as refusal:
+        read(text)
+    assert (refusal.value.line, refusal.value.column) == place
+
+
+def test_what_a_term_knows_of_itself():
+    shared = make("exp", var("x"))
+    total = make("add", shared, shared, var("y"))
+    assert (total.depth, total.free) == (2, {"x", "y"})
+    assert list(subterms(total)) == [total, shared, var("x"), var("y")]
+    assert repr(shared) == "exp(var(x))"
+    assert make("schema", make("lt", total, ONE), value=("x",)).free == {"y"}
 
 
 def test_the_tableau_agrees_with_truth_tables():
@@ -167,7 +217,9 @@ def test_an_interrupt_is_not_lost_while_terms_are_freed():
     """An exception in a weak reference's callback is dropped, so no callback may be in Python."""
     calls = []
     doomed = make("exp", make("var", value="freed at once"))
+    alive = weakref.ref(doomed)
+    proofs.kernel.terms._RECENT.clear()
     sys.setprofile(lambda frame, event, _: event == "call" and calls.append(frame.f_code.co_name))
     del doomed
     sys.setprofile(None)
-    assert calls == []
+    assert alive() is None and calls == []

@@ -57,6 +57,8 @@ def findings(claim, **point):
         ("Piecewise((1, 0 > 1)) == 1", "undefined"),
         ("Sum(k, (k, 1/2, 2)) > 0", "undefined"),
         ("Expectation(1/x, (x, Uniform({1, 0}))) > 0", "undefined"),
+        ("ConditionalLaw(1/x, x >= 0, (x, Uniform({0, 1}))) == Uniform({1})", "undefined"),
+        ("ConditionalLaw(x, 1/x > 0, (x, Uniform({0, 1}))) == Uniform({1})", "undefined"),
     ],
 )
 def test_a_closed_statement_has_one_verdict(statement, verdict):

@@ -42,6 +42,7 @@ class Search:
         self.citations = Citations()
         self.proofs: dict[Item, Proof] = {}  # of the items that later steps may use
         self.contradictions: list[Answer] = []
+        self.satisfied: set[tuple[Term, ...]] = set()  # hypotheses with a known point
         self._established: dict[Item, Any] = {}
 
     def run(self, progress: Progress) -> None:
@@ -145,6 +146,8 @@ class Search:
         answer = answer or replace(self.satisfy(context), key=key)
         if answer.evidence and answer.evidence.finding is Finding.VACUOUS:
             self.contradictions.append(answer)
+        elif answer.evidence:
+            self.satisfied.add(claim.hypotheses)
         return answer
 
     def satisfy(self, context: Context) -> Answer:
@@ -227,7 +230,11 @@ class Search:
             Use(h.theorem if isinstance(h.theorem, str) else self.established(h.theorem), h.values)
             for h in (hinted.hints if hinted else ())
         ]
-        help_ = Help(tuple(map(self.established, earlier)), tuple(uses), point, hypotheses)
+        steps, consistent = (
+            tuple(map(self.established, earlier)),
+            claim.hypotheses in self.satisfied,
+        )
+        help_ = Help(steps, tuple(uses), point, hypotheses, consistent)
         for _ in range(2):
             outcome = getattr(self.prover, method)(claim, help_, timeout)
             if outcome.evidence is None:

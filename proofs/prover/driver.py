@@ -376,6 +376,8 @@ class _Attempt:
         ctx = self.context(self.claim.hypotheses, self.prover.search, self.views(0)[0])
         if ctx.recall(FALSE) is not None:
             return False
+        if self.help.consistent:
+            return True
         clauses = [clause for clause in ctx.clauses if disjuncts(clause)]
         terms = [*[fact.polynomial for fact in ctx.facts.values() if not fact.implied], *clauses]
         points = samples(ctx, *terms)

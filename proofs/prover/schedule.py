@@ -78,6 +78,7 @@ SCHEDULE.arithmetic.extend(
         isolating.by_common_exponent,
         isolating.by_images,
         isolating.by_logarithms_of_products,
+        monotone.by_threshold,
         coefficients.by_signs_of_atoms,
         subdividing.by_subdivision,
         trigonometry.by_sum_formulas,
@@ -118,6 +119,7 @@ SCHEDULE.costly.extend(
         linear.by_equations,
         linear.by_chained_facts,
         linear.by_linear_program,
+        monotone.by_threshold,
         monotone.by_monotonicity,
     ]
 )

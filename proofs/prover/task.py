@@ -50,6 +50,7 @@ class Help:
     uses: tuple[Use, ...] = ()
     point: Mapping[str, Term] = field(default_factory=dict)  # of a counterexample or a model
     hypotheses: tuple[Term, ...] | None = None  # if given, a proof may use only these
+    consistent: bool = False  # whether a point is known for the arithmetic hypotheses
 
 
 @dataclass(frozen=True)

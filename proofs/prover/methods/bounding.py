@@ -261,22 +261,22 @@ def by_one_argument(ctx: Context, goal: Goal) -> Node | None:
 
 SOURCES = (from_facts, from_quadratics, from_siblings, from_tangents, from_range)
 SPENT_FACT = 8  # the weight of a coupling fact that a bound has used up, and of its new root
-PLAIN_WEIGHT = 1  # of a polynomial in one free variable
 Option = tuple[tuple[int, int], Term, Candidate, Term]
+
+
+def _functions(term: Term) -> list[Term]:
+    return [atom for atom in local_parts(term) if unknowns(atom) not in ((), (atom,))]
 
 
 def weight_of(ctx: Context, term: Term) -> tuple[int, int]:
     """How hard a goal looks: by its functions, its unknowns and the facts that couple them."""
-    functions = [atom for atom in local_parts(term) if unknowns(atom) not in ((), (atom,))]
     facts, reached = connected(ctx, [term])
     couplings = sum(len(unknowns(fact.polynomial)) > 1 for fact in facts)
-    return 2 * len(functions) + len(reached) + 5 * couplings, size(term)
+    return 2 * len(_functions(term)) + len(reached) + 5 * couplings, size(term)
 
 
-def _options(
-    ctx: Context, polynomial: Term, among: Sequence[Term] = (), hasty: bool = False
-) -> list[Option]:
-    """Bounds on some atoms or on any, easiest remainder first. `hasty` stops at a plain one."""
+def _options(ctx: Context, polynomial: Term, among: Sequence[Term] = ()) -> list[Option]:
+    """Bounds on the given atoms, or on any. Easiest remainder first."""
     key = ("bounds", polynomial, len(ctx.facts), *among)
     if key not in ctx.memo:
         found: dict[Term, Option] = {}
@@ -290,8 +290,6 @@ def _options(
                         if source is from_quadratics and not mentions(rest, atom):
                             weight = (weight[0] - SPENT_FACT, weight[1])
                         found.setdefault(rest, (weight, atom, candidate, rest))
-                        if hasty and weight[0] <= PLAIN_WEIGHT:
-                            return [found[rest]]
         ctx.memo[key] = sorted(found.values(), key=lambda option: option[0])
     options: list[Option] = ctx.memo[key]
     return options
@@ -307,22 +305,19 @@ def _first_of(ctx: Context, goal: Goal, options: Sequence[Option]) -> Node | Non
     return None
 
 
-def _shrinking(ctx: Context, goal: Goal) -> list[Option]:
+def _shrinking(ctx: Context, goal: Goal, among: Sequence[Term] = ()) -> list[Option]:
     """The few best of those that leave fewer functions or variables."""
     own = weight_of(ctx, goal.polynomial)[0]
-    return [option for option in _options(ctx, goal.polynomial) if option[0][0] < own][:3]
+    return [option for option in _options(ctx, goal.polynomial, among) if option[0][0] < own][:3]
 
 
 def by_shrinking_bounds(ctx: Context, goal: Goal) -> Node | None:
-    first = _options(ctx, goal.polynomial, hasty=True)[:1]
-    if first and first[0][0][0] <= PLAIN_WEIGHT < weight_of(ctx, goal.polynomial)[0]:
-        with progressing(ctx):
-            if proof := _first_of(ctx, goal, first):
-                return proof
-    options = _shrinking(ctx, goal)
+    """A function of other functions comes first, which spares weighing the bounds on those."""
+    nested = [atom for atom in atoms(goal.polynomial) if len(_functions(atom)) > 1]
+    first = _shrinking(ctx, goal, nested)[:1] if len(nested) == 1 else []
     with progressing(ctx):
-        proof = _first_of(ctx, goal, options[:1])
-    return proof or _first_of(ctx, goal, options[1:])
+        proof = _first_of(ctx, goal, first) or _first_of(ctx, goal, _shrinking(ctx, goal)[:1])
+    return proof or _first_of(ctx, goal, _shrinking(ctx, goal)[1:])
 
 
 def by_bounds_on(ctx: Context, goal: Goal, among: Sequence[Term]) -> Node | None:

@@ -1,7 +1,8 @@
 """Move one variable to a bound or a critical point, along which the goal only gets tighter."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from flint import fmpq
@@ -19,12 +20,13 @@ from ..algebra import (
     mentions,
     monomial_term,
     normal,
+    operators,
     size,
 )
 from ..build import Node, Stuck, discharge, logic
 from ..comparisons import Goal, progressing
 from ..context import Context
-from ..looking import likely_signs, plausible, promising, relevant, values
+from ..looking import connected, likely_signs, plausible, promising, relevant, values
 from ..numeric import unknowns
 from ..region import solutions, solve_for
 from ..signs import nonnegative, signed
@@ -132,13 +134,13 @@ class Move(NamedTuple):
     anchor: Term
 
 
-def _moves(ctx: Context, polynomial: Term, x: Term) -> Iterator[Move]:
+def _moves(ctx: Context, polynomial: Term, x: Term, *anchors: Term) -> Iterator[Move]:
     verdicts: dict[Term, int] = {}  # how often an anchor was offered; -1 if it cannot serve
     for divisor in scalings(ctx, polynomial, x):
         body = abstract(normal(polynomial / divisor), x.value)
         conditions(body, smooth=True)
         slope = fill(derivative(body), x)
-        for anchor in dict.fromkeys(_anchors(ctx, x, slope, polynomial)):
+        for anchor in anchors or dict.fromkeys(_anchors(ctx, x, slope, polynomial)):
             ctx.search.tick()
             offered, start = verdicts.get(anchor, 0), fill(body, anchor)
             if not 0 <= offered < 2 or not promising(ctx, (x - anchor) * slope):
@@ -170,7 +172,25 @@ def by_monotonicity(ctx: Context, goal: Goal) -> Node | None:
             with suppress(Rejected):
                 moves += _moves(ctx, goal.polynomial, x)
         ctx.memo[key] = sorted(moves, key=lambda move: move.weight)
-    for index, (_, x, divisor, anchor) in enumerate(ctx.search.some_of(ctx.memo[key])):
+    return _first_move(ctx, goal, ctx.search.some_of(ctx.memo[key]))
+
+
+def by_threshold(ctx: Context, goal: Goal) -> Node | None:
+    """A claim for every n from some N on tends to be tightest at N."""
+    facts = connected(ctx, [goal.polynomial])[0]
+    coupling = [fact for fact in facts if len(unknowns(fact.polynomial)) > 1]
+    if len(coupling) != 1 or coupling[0].relation not in ("lt", "le"):
+        return None
+    for x in variables_in_functions(goal.polynomial):
+        solved = linear_in(coupling[0].polynomial, x)
+        if solved and "log" in operators(solved[1]) and plausible(ctx, solved[0], strict=True):
+            moves = _moves(ctx, goal.polynomial, x, solved[1])
+            return _first_move(ctx, goal, list(islice(moves, 1)))
+    return None
+
+
+def _first_move(ctx: Context, goal: Goal, moves: Sequence[Move]) -> Node | None:
+    for index, (_, x, divisor, anchor) in enumerate(moves):
         simpler = not index and _simplifies(goal.polynomial, x, divisor)
         with suppress(Stuck, Rejected), progressing(ctx, simpler):
             anchor = ctx.simplify(anchor)[0]

@@ -106,7 +106,9 @@ def _in_other_terms(term: Term, units: Units, setting: Setting) -> bool:
     numerals = [part.value for part in subterms(term) if part.op == "num" and part in units]
     if all(x.q == 1 for x in numerals):
         as_bits = any(x > 1 and set(str(x)) <= {"0", "1"} for x in numerals)
-        only_bits = all(set(str(x)) <= {"0", "1"} for x in numerals)
+        only_bits = all(set(str(x)) <= {"0", "1"} for x in numerals) and all(
+            part.op in ("num", "add", "mul", "eq") for part in subterms(term)
+        )
         if setting.in_other_arithmetic or only_bits or (as_bits and _is_bits(term, setting)):
             return True
     hundred = num(100)

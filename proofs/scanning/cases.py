@@ -120,6 +120,11 @@ class Cases:
     def rows(self) -> list[list[Case]]:
         return list(map(self.of, self.readings))
 
+    def for_entry(self, equation: Term) -> Cases:
+        entry = Cases(self.statement, self.setting.text, self.neighbours)
+        entry.readings = [equation]
+        return entry
+
     def one(self, written: Term, definitions: Iterable[Fact] = ()) -> Case | None:
         try:
             return Case(written, definitions, self.setting)

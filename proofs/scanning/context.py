@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..documents import paper
 from ..documents.document import Document
-from ..documents.occurrences import Occurrence, occurrences
+from ..documents.occurrences import Occurrence, links_of, occurrences
 from ..documents.trial import LASTING, chains_in, conditions_in
 from ..documents.words import STOP, Words, marker, tokens
 from ..kernel.errors import Rejected
@@ -30,8 +30,9 @@ from .statement import Fact, Role, Statement
 _BASE = var("log_base")
 _ANY_BASE = (make("e"), num(2), num(10))
 _NATURALS = ("bb_N", "bb_N_0", "bb_Z_plus", "bb_N_plus")
+_NAMING = ("write", "writing", "denote", "denoting", "defining", "letting", "putting")
 _OPENING = ("for", "if", "when", "with", "given")
-_NEARBY, _BESIDE = 25, 9  # words
+_NEARBY = 25  # words
 
 
 class Text(NamedTuple):
@@ -151,6 +152,8 @@ class _Reader:
         self.subjects: dict[int, list[Term]] = {}  # the letters that each formula introduces
         for found in self.occurrences:
             self.letters.learn(found)
+        self.occurrences = list(self.with_products(self.occurrences))
+        for found in self.occurrences:
             self.subjects.setdefault(found.number, []).extend(self.introduced(found))
         self.letters.variables.discard(_BASE.value)
         self.described = {
@@ -170,6 +173,19 @@ class _Reader:
         self.next_hint = 0
         self.arbitrary: dict[int, set[str]] = {}
         self.stops = [place for place, word in enumerate(self.words.words) if word == STOP]
+
+    def with_products(self, found: list[Occurrence]) -> Iterator[Occurrence]:
+        """A formula is read again if it seemed to call a letter that is only ever a variable."""
+        for number, group in groupby(found, lambda occurrence: occurrence.number):
+            links = list(group)
+            terms = [reading.term for link in links for reading in link.readings[:1]]
+            called = {name for term in terms for name in names(term, "call")}
+            factors = sorted(filter(self.letters.is_factor, called))
+            if factors and all(link.link and link.link.left for link in links):
+                hints = self.hints
+                notation = Notation([*hints.variables, *factors], hints.functions, log_base=_BASE)
+                links = list(links_of(number, links[0].formula, notation))
+            yield from links
 
     @staticmethod
     def introduced(found: Occurrence) -> list[Term]:
@@ -235,6 +251,9 @@ class _Reader:
         for found in members:
             cue, chain = cues.get(found, ""), chain_of.get(found, (found,))
             terms[found] = tuple(_differentiated(term, defining) for term in self.terms(found))
+            before = self.words.words[self.words.places[found.number] - 1]
+            if not cue and before in _NAMING and found.link and found.link.relation == "eq":
+                cue = cues[found] = "let" if terms[found] and _definition(terms[found][0]) else ""
             if not cue and _restricts(chain, defining):
                 cue = cues[found] = next(iter(sorted(said & LASTING)), "since")
             lasting = stated or cue in LASTING or not (cue or said & {"if", "when", "for"})
@@ -329,13 +348,13 @@ class _Reader:
         words, position = self.words, self.words.places[found.number]
         before, after = max(position - _NEARBY, 0), position + _NEARBY
         close = words.words[max(before, span.start) : min(after, span.stop)]
-        beside = words.words[
-            max(position - _BESIDE, span.start) : min(position + _BESIDE, span.stop)
-        ]
+        lead = " ".join(words.words[max(before, span.start) : position])
+        rest = " ".join(words.words[position + 1 : min(after, span.stop)])
         stop = words.offsets[span.stop] if span.stop < len(words.offsets) else 0
         is_denied = (
             not prose.DENYING.isdisjoint(close)
-            or not prose.NEGATING.isdisjoint(beside)
+            or prose.NEGATED_BEFORE.search(lead)
+            or prose.NEGATED_AFTER.match(rest)
             or not prose.CONTRADICTING.isdisjoint(said)
             or not prose.CONTRADICTING.isdisjoint(words.words[before:after])
             or self.document.text[stop : stop + 1] == "?"

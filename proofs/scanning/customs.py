@@ -18,6 +18,7 @@ from ..kernel.terms import (
     var,
 )
 from ..transforms import Visit, transform
+from .dots import filled
 from .interpretation import Meaning
 from .letters import Letters
 from .neighbours import stems
@@ -68,7 +69,7 @@ def _evaluated(term: Term, statement: Statement) -> Term:
 def readings(statement: Statement, letters: Letters) -> list[Term]:
     """With `e` and `pi` also as letters, where the document uses them so."""
     found = [_evaluated(t, statement) if "indexed" in t.free else t for t in statement.terms]
-    found = [each for term in found for each in _transposed(term, letters)]
+    found = [each for term in found for each in _transposed(filled(term), letters)]
     for name in sorted({"e", "pi"} & letters.variables):
         found += [_as_letter(term, name) for term in found]
     return list(dict.fromkeys(found))

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from flint import fmpq
 
 from ..kernel.meaning import core, defined
-from ..kernel.terms import ZERO, Term, le, not_, subterms
+from ..kernel.terms import ZERO, Term, fill, le, make, not_, num, substitute, subterms
 from ..kernel.verdicts import Claim, Finding
 from ..notation.printer import show
 from .cases import PIECEWISE, Case, Cases, parts
@@ -22,6 +23,7 @@ from .verdicts import DISPROOF_WORK, Attack, is_proved, refuted
 
 _LONG = 10  # parts; a shorter equation may be near an identity by chance
 _LONGEST_SHOWN = 200  # characters
+_MAX_UNROLLED = 12
 _WHOLE_NUMBERS = range(-12, 49)
 
 
@@ -53,7 +55,18 @@ def false_equation(cases: Cases) -> Step | None:
 
 def _attack(case: Case) -> Attack:
     point = Sample(case.meaning, simple=True, signed=False).witness() or case.sample.witness()
-    return Attack(case, Claim(case.meaning.term, case.meaning.hypotheses), point)
+    return Attack(case, Claim(_unrolled(case.meaning.term, point), case.meaning.hypotheses), point)
+
+
+def _unrolled(term: Term, point: Mapping[str, Term], inside: bool = False) -> Term:
+    """The kernel differentiates no sum, so one under a derivative is written out at the point."""
+    args = [_unrolled(arg, point, inside or term.op == "derivative") for arg in term.args]
+    if inside and term.op == "sum" and args[0].op == "between":
+        low, high = (core(substitute(end, point)) for end in args[0].args)
+        if low.op == high.op == "num" and 0 <= high.value - low.value < _MAX_UNROLLED:
+            count = int((high.value - low.value).floor()) + 1
+            return make("add", *(fill(args[1], num(low.value + k)) for k in range(count)))
+    return term.with_args(args)
 
 
 def _may_be_algebra(case: Case, setting: Setting) -> bool:

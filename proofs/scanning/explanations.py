@@ -84,7 +84,8 @@ def _special_cases(case: Case, setting: Setting) -> Iterator[list[Sample]]:
     for name, value in sample.structure.items():
         if value.op == "lambda" and value.args[0].op != "lambda":
             digit = bit(var("i"), meaning.random.index(name) if name in meaning.random else 0)
-            for two_valued in (digit, num(2) * digit + num(-1)):
+            # A random sign would have mean zero too, and so excuse any term that has its mean.
+            for two_valued in [digit, num(2) * digit + num(-1)][: 2 - (name in meaning.random)]:
                 yield [sample.varied(values={name: function(two_valued, "i")})]
 
 

@@ -33,7 +33,7 @@ def _moments(term: Term, indices: frozenset[str] = frozenset()) -> set[object]:
                 elif varying.free:
                     found.add(varying)
         elif is_data and atom.op == "derivative":
-            found |= _moments(numeric(atom), indices)
+            found |= _moments(normal(numeric(atom)), indices)
         elif is_data and atom.op == "product":
             found.add(atom)
         elif is_data:
@@ -61,8 +61,10 @@ def same_letters(term: Term, sample: Sample) -> bool:
 
 
 def same_moments(term: Term) -> bool:
+    """A product of data turns into sums of it, of whatever kind."""
     left, right = (_moments(core(side)) for side in term.args[:2])
-    return left == right
+    has_product = [any(getattr(x, "op", "") == "product" for x in side) for side in (left, right)]
+    return left == right or (has_product[0] != has_product[1] and bool(left and right))
 
 
 def is_worked_out(term: Term) -> bool:
@@ -85,6 +87,8 @@ def are_related(meaning: Meaning) -> bool:
     calls = [part for part in subterms(meaning.term) if part.op == "call"]
     elements = [part for part in calls if not part.loose]
     if any(arg.op != "bound" for part in calls for arg in part.args):
+        return True
+    if calls and any(part.op == "product" for part in subterms(meaning.term)):
         return True
     stems = Counter(_stem(part).lower() for part in [*heads, *elements])
     indexed = {_stem(part).lower() for part in heads if part.op == "at"}

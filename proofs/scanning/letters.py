@@ -9,11 +9,13 @@ from dataclasses import dataclass, field
 
 from ..documents.occurrences import Occurrence
 from ..kernel.terms import Term, subterms
-from ..notation.formulas.names import stem_of
+from ..notation.formulas.draft import ORDERS, STATISTICS
+from ..notation.formulas.names import GREEK, stem_of
 
 # These are taken for functions on the least evidence.
 _USUALLY_FUNCTIONS = frozenset("f g h F G H T phi psi Phi Psi ell zeta".split())  # noqa: SIM905
 _OF_MATRICES = ("transpose", "dagger", "det", "tr", "Tr", "trace", "rank", "diag", "inner_product")
+_COMPOUND = ("mul", "pow", "div", "neg")
 _CONSTANTS = {"e": 2, "pi": 3}  # their whole parts
 _RAISED_T = re.compile(r"\^\s*(?:T|\{T\})")  # which may be a transposition
 _AS_A_LETTER = re.compile(r"\\(?:hat|bar|tilde)\W*\\pi\b|\\pi(?:_|\[|\(\w\))|1\s*-\s*\\pi\b")
@@ -21,7 +23,7 @@ _AS_A_LETTER = re.compile(r"\\(?:hat|bar|tilde)\W*\\pi\b|\\pi(?:_|\[|\(\w\))|1\s
 
 @dataclass
 class Letters:
-    functions: set[str] = field(default_factory=set)  # called somewhere, in every reading
+    functions: set[str] = field(default_factory=set)  # plainly called somewhere
     variables: set[str] = field(default_factory=set)  # standing alone somewhere, likewise
     sequences: set[str] = field(default_factory=set)  # with a running index somewhere
     not_scalars: set[str] = field(default_factory=set)  # matrices, sets, complex numbers, ...
@@ -33,7 +35,7 @@ class Letters:
         if not terms:
             return
         self.uses.update(terms[0].free)
-        self.functions |= set.intersection(*(names(term, "call") for term in terms))
+        self.functions |= set.intersection(*map(_plainly_called, terms))
         lone = set.intersection(*(names(term, "var") for term in terms))
         self.variables |= lone - {"T"} if _RAISED_T.search(found.text) else lone
         for part in subterms(terms[0]):
@@ -57,6 +59,13 @@ class Letters:
         usually = stem_of(name) in _USUALLY_FUNCTIONS and name not in self.variables
         return name in self.functions or usually
 
+    def is_factor(self, name: str) -> bool:
+        is_letter = len(stem_of(name)) == 1 or stem_of(name) in GREEK
+        is_special = stem_of(name) in STATISTICS | ORDERS | _USUALLY_FUNCTIONS
+        return (
+            is_letter and not is_special and name in self.variables and name not in self.functions
+        )
+
     def fitting(self, terms: Iterable[Term]) -> list[Term]:
         """Without the readings that call a letter which is nowhere a function."""
         terms = list(terms)
@@ -69,6 +78,12 @@ class Letters:
 
 def names(term: Term, op: str) -> set[str]:
     return {part.value for part in subterms(term) if part.op == op}
+
+
+def _plainly_called(term: Term) -> set[str]:
+    """The calls that no product would look like."""
+    calls = (part for part in subterms(term) if part.op == "call")
+    return {call.value for call in calls if call.args[1:] or call.args[0].op not in _COMPOUND}
 
 
 def _factors(term: Term) -> set[str]:

@@ -51,7 +51,8 @@ def _rewritten(term: Term) -> Term:
     x, outer = var(f"#{term.depth}"), list(map(_rewritten, term.args[:-1]))
     body = _rewritten(fill(term.args[-1], x))
     if term.op == "derivative":
-        return substitute(_slope(core(body), x), {x.value: outer[0]})
+        # The body's own value comes in, so that there is none where the body has none.
+        return substitute(_slope(core(body), x) + ZERO * body, {x.value: outer[0]})
     if term.op == "expect" and outer[0].op == "uniform":  # over the outcomes from 0 on
         outcomes = outer[0].args[0]
         return make("sum", outcomes, abstract(body, x.value)) / (outcomes.args[1] + ONE)

@@ -50,7 +50,11 @@ DENYING = _set(
     contradiction contradicts contradicting absurd impossible nonsense paradox whether would
     might claims claimed believe think thinks says misconception typo invalid instead"""
 )
-NEGATING = _set("not never no nor neither fail fails")  # only if they stand close to it
+NEGATED_BEFORE = re.compile(
+    r"\b(?:not|never|neither|nor)(?: \S+){0,2}$|\bno (?:way|longer|reason|means)\b"
+    r"|\b(?:not|never) (?:\w+ )?(?:true|case|say|write|conclude|follow|have|hold|imply|mean|expect)"
+)
+NEGATED_AFTER = re.compile(r"(?:(?:which|that|this|but|it|and) )*(?:\w+ )?(?:not|never|fails?)\b")
 # These reach further: to the sentences around them, or to all under a title.
 CONTRADICTING = _set(
     """contradiction contradicts contradicting contradictory absurd absurdity impossible fallacy

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from flint import arb, fmpq
 
 from ..kernel.meaning import core
+from ..kernel.signature import BINDERS
 from ..kernel.terms import Term, le, make, num, subterms
 from ..notation.formulas.numerals import last_place
 from ..prover.numeric import Points, rational
@@ -67,6 +68,8 @@ def _own_margin(printed: Term, other: Term, units: Units, loose: bool) -> fmpq:
     value, size = rational(value_of(other)), abs(core(printed).value)
     if unit != 1 or value is None:
         return unit
+    if not loose and any(part.op in BINDERS for part in subterms(other)):
+        return fmpq(0)
     is_exact = not loose and value_of(other).is_integer() and not _rounded_inputs(other, units)
     zeros = fmpq(1)
     while size and (size / (10 * zeros)).q == 1:

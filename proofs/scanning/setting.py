@@ -10,6 +10,7 @@ from ..kernel.terms import Term, subterms
 from ..notation.formulas import canonical
 from . import prose
 from .context import Text
+from .interpretation import CALCULUS
 from .reasons import Skip
 from .statement import Fact, Role, Statement
 
@@ -37,7 +38,10 @@ _LEADS_ON = re.compile(
 )
 _CITES = re.compile(r"\\(?:overset|stackrel|underset|eqref|ref)|[&(]\s*\\text|quad\s*\\text")
 # After these a formula names a quantity, so the words before it are the first member of its chain.
-_NAMING = frozenset("is are was were equals be of to by at_least at_most about probability".split())  # noqa: SIM905
+_NAMING = frozenset(
+    """is are was were equals be becomes of to by the at_least at_most about exactly has takes
+    costs runs contains probability index size length total mean variance area""".split()  # noqa: SIM905
+)
 _UNIVERSAL = frozenset(("identity", "identities", "identically"))
 _BEFORE_A_BRACKET = re.compile(r"(\\[A-Za-z]+|[^\W\d_])\s*(?:\\left|\\[bB]igg?l?)?\s*[(\[]")
 _CITING = frozenset("using substituting plugging inserting since because applying".split())  # noqa: SIM905
@@ -132,12 +136,14 @@ class Setting:
         """A lone name on one side is being given a value or a range, or is only recalled."""
         defined = {fact.symbol for fact in self.statement.facts if fact.term.op == "lambda"}
         left, right = written.args[:2]
+        is_result = self.is_calculation or any(part.op in CALCULUS for part in subterms(left))
+        if right.op == "var" and right.value in left.free and is_result:
+            return False
         for side, other in ((left, right), (right, left)):
             if side.op == "var" and (written.op == "eq" or side.value not in other.free):
                 return True
-            if side.op == "at" or (
-                side.op == "call" and len(side.value) == 1 and side.value not in {*defined, "E"}
-            ):
+            is_unknown = side.op == "call" and side.value not in {*defined, "E"}
+            if side.op == "at" or (is_unknown and len(side.value) == 1):
                 return True
         return False
 

@@ -83,6 +83,8 @@ def _others(letters: list[Term], integers: set[str]) -> Edit:
             yield from (make(op, *term.args) for op in ("add", "mul", "div") if op != term.op)
         if term.op in ("var", "call", "add", "sub", "mul", "div", "expect"):
             yield term**2
+        if term in letters:
+            yield from (letter for letter in letters if letter is not term)
         if term.op == "var" and term.value in integers:
             yield from (term + ONE, make("sub", term, ONE))
         yield from _each_operand(term, scaled)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..kernel.verdicts import Finding
 from ..notation.printer import show
 from ..results import Verdict
@@ -13,12 +15,23 @@ from .equations import false_equation, nowhere_defined
 from .findings import Step, skipped
 from .inequalities import false_inequality
 from .interpretation import Unfit
+from .matrices import entries
 from .reasons import Skip
 
 MAX_READINGS = 24
 
 
 def decide(cases: Cases) -> Step:
+    """An equation between matrices is as good as its worst entry."""
+    equations = entries(cases.readings[0]) if len(cases.readings) == 1 else None
+    if equations is None:
+        return _decide(cases)
+    steps = [_decide(cases.for_entry(equation)) for equation in equations]
+    worst = min(steps, key=lambda step: (step.ok, step.verdict is Verdict.PROVED))
+    return replace(worst, statement=None) if worst.ok else worst
+
+
+def _decide(cases: Cases) -> Step:
     if len(cases.readings) > MAX_READINGS:
         return skipped(Skip.UNREAD, "it has too many readings")
     if cases.readings[0].op == "holds":

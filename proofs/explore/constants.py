@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from flint import ctx, fmpq
 
+from ..clock import Overdue, within
 from ..derivation import Derivation, listed
 from ..errors import InputError
 from ..kernel.errors import Rejected
@@ -80,10 +81,16 @@ def bracket(bench: Workbench, name: str, timeout: float, tolerance: float | Frac
         terms = [claim.meaning(term) for term in (claim.statement, *claim.hypotheses)]
     if not any(name in term.free for term in terms):
         raise InputError(f"the constant {name} occurs in neither the claim nor its hypotheses")
+
+    def guessed() -> tuple[Failures, Estimate]:
+        failures = Failures(claim, name)
+        return failures, estimate(failures)
+
     try:
         with ctx.workprec(PRECISION):
-            failures = Failures(claim, name)
-            guess = estimate(failures)
+            failures, guess = within(timeout + _FIRST_TRY, guessed)
+    except Overdue:
+        return Threshold(name, reason=f"no threshold was found within {timeout:g} s")
     except (NoThreshold, Rejected) as error:
         return Threshold(name, reason=str(error))
     width = fmpq(*Fraction(str(tolerance)).as_integer_ratio())

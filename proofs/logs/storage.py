@@ -5,6 +5,7 @@ import hashlib
 import json
 import operator
 import os
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -23,6 +24,7 @@ from .tables import TableReader, TableWriter, compact
 FORMAT, VERSION = "proofs-log", 1
 MAX_BYTES = 30_000_000
 _ABANDONED_SECONDS = 3_600  # after which a partial file belongs to no running check
+_OUT_OF_TIME = re.compile(r"\bwithin [\d.e+-]+ s\b")
 _NO_LOG = "this is no log, so it is not replaced; choose another --log"
 Json = dict[str, Any]
 
@@ -39,6 +41,9 @@ def _present(fields: Json) -> Json:
 
 
 def _answer_row(answer: Answer, tables: TableWriter) -> Json:
+    if not answer.evidence and (limit := _OUT_OF_TIME.search(answer.reason)):
+        # How far the search had come depends on the machine's load, and a log must not.
+        return {"finding": "unknown", "reason": f"not decided {limit[0]}"}
     row: Json = {"finding": "unknown", "reason": answer.reason or None}
     if evidence := answer.evidence:
         row["finding"] = evidence.finding

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import proofs
+
 STEPS = """doc.assume(lambda: x > 0, lambda: y > 0)
 doc.step("means", lambda: 4*x*y <= (x + y)**2 <= 2*x**2 + 2*y**2)
 doc.step("tangent", lambda: log(x*y) <= x + y - 2)
@@ -24,3 +26,12 @@ def test_under_other_hash_seeds_and_jobs_and_the_load_of_each_other(odds, deriva
     (report, errors), logs = first
     assert all(f'"{verdict}"' in report for verdict in ("proved", "refuted", "undefined"))
     assert not errors and len(logs) == 4
+
+
+def test_the_log_does_not_depend_on_where_the_clock_stops_a_search(derivation, monkeypatch):
+    file, log = derivation('doc.step("a", lambda: log(1 + x**2) <= x**2)'), Path("log/paper.json")
+    reason, before = proofs.check(file, log="log", timeout=1e-9)["a"].reason, log.read_bytes()
+    further = lambda self, reason, deadline: f"{reason}; numerically it looks true"  # noqa: E731
+    monkeypatch.setattr("proofs.prover.driver._Attempt.diagnosed", further)
+    assert proofs.check(file, log="log", timeout=1e-9)["a"].reason != reason
+    assert log.read_bytes() == before and b"within 1e-09 s" in before

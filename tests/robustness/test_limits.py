@@ -225,3 +225,10 @@ def test_an_oversized_log_is_refused(odds):
     os.truncate(odds, MAX_BYTES + 1)
     with pytest.raises(proofs.InputError, match="at most 30,000,000 bytes"):
         proofs.replay(odds)
+
+
+def test_the_time_limit_holds_while_a_best_constant_is_guessed(monkeypatch):
+    monkeypatch.setattr("proofs.explore.constants._FIRST_TRY", 0)
+    monkeypatch.setattr("proofs.explore.constants.estimate", lambda failures: spin())
+    found = proofs.best_constant("x <= c", "c", ["x <= 1"], timeout=0.05)
+    assert found.lower is found.upper is None and "within 0.05 s" in found.reason

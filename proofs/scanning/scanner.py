@@ -32,7 +32,7 @@ _COMPARISONS = ("eq", "lt", "le", "gt", "ge", "approx")
 Progress = Callable[[str], None]
 
 
-def _is_step(statement: Statement) -> bool:
+def is_step(statement: Statement) -> bool:
     found = statement.occurrence
     if statement.role is not Role.UNREAD:
         return statement.role is Role.CLAIM
@@ -51,7 +51,7 @@ def _why_unread(statement: Statement) -> str:
         return error.reason
 
 
-def _step(statement: Statement, text: Text, neighbours: Neighbours) -> Step:
+def scan_step(statement: Statement, text: Text, neighbours: Neighbours) -> Step:
     if statement.doubt == Skip.HINTED:
         return skipped(Skip.HINTED)
     if statement.role is Role.UNREAD:
@@ -82,11 +82,11 @@ def scan_document(
         return Scanned((file,), error=str(error))
     neighbours, steps = Neighbours(text.statements), []
     notes: list[tuple[Location, str]] = list(document.warnings)
-    asserted = list(filter(_is_step, text.statements))
+    asserted = list(filter(is_step, text.statements))
     for statement in asserted[share[0] :: share[1]]:
         found = statement.occurrence
         progress(f"{found.location.file}:{found.location.line}")
-        step = _step(statement, text, neighbours)
+        step = scan_step(statement, text, neighbours)
         steps.append(replace(step, text=found.text, place=found.location, section=statement.scope))
     for statement in text.statements:
         found = statement.occurrence

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..kernel.meaning import core, defined
-from ..kernel.terms import TRUE, Term, subterms
+from ..kernel.terms import TRUE, Term, conjunction, not_, substitute, subterms
 from ..kernel.verdicts import Claim, Evidence, Finding
 from ..notation.printer import show
 from ..prover.build import Stuck
@@ -32,7 +32,7 @@ class Attack(NamedTuple):
     point: Mapping[str, Term]
 
 
-def _asked(ask: Callable[[Prover], Outcome], work: int) -> Evidence | None:
+def asked(ask: Callable[[Prover], Outcome], work: int) -> Evidence | None:
     """A prover of its own, so that no answer depends on what was asked before."""
     prover = Prover()
     with suppress(Stuck), prover.search.allowing(0, work):
@@ -47,7 +47,7 @@ def where_defined(*terms: Term) -> list[Term]:
 
 def decided(term: Term, hypotheses: Iterable[Term], work: int = PROOF_WORK) -> Evidence | None:
     claim = Claim(term, tuple(hypotheses))
-    return _asked(lambda prover: prover.decide(claim, None, LAST_STOP_SECONDS), work)
+    return asked(lambda prover: prover.decide(claim, None, LAST_STOP_SECONDS), work)
 
 
 def is_proved(term: Term, hypotheses: Iterable[Term], work: int = PROOF_WORK) -> bool:
@@ -57,7 +57,16 @@ def is_proved(term: Term, hypotheses: Iterable[Term], work: int = PROOF_WORK) ->
 
 def _against(attack: Attack) -> Evidence | None:
     claim, help_ = attack.claim, Help(point=attack.point)
-    return _asked(lambda prover: prover.refute(claim, help_, LAST_STOP_SECONDS), DISPROOF_WORK)
+    found = asked(lambda prover: prover.refute(claim, help_, LAST_STOP_SECONDS), DISPROOF_WORK)
+    if found or not attack.point or all(p.op != "derivative" for p in subterms(claim.statement)):
+        return found
+    # That a function has values all around a point is hard to show, and a refutation can do
+    # without it: if it has none, the step is no better.
+    statement, *hypotheses = (substitute(t, attack.point) for t in (claim.statement, *claim.hypotheses))
+    proof = decided(not_(statement), where_defined(statement), DISPROOF_WORK)
+    if proof and proof.finding is Finding.PROVED and is_proved(conjunction(hypotheses), []):
+        return Evidence(Finding.REFUTED, proof.proof, attack.point)
+    return None
 
 
 def _has_integral(attack: Attack) -> bool:

@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Callable
+from inspect import CO_GENERATOR
+from types import FrameType
 from typing import Any
 
 from flint import fmpq
@@ -69,10 +71,11 @@ class Translation:
 
         calls, previous, search = 0, sys.gettrace(), self.ctx.search
 
-        def count(*_: object) -> None:
+        def count(frame: FrameType, *_: object) -> None:
             nonlocal calls
             calls += 1
-            if calls % CALLS_PER_TICK == 0:
+            # A generator may be entered only to be freed, and an exception there would be lost.
+            if calls % CALLS_PER_TICK == 0 and not frame.f_code.co_flags & CO_GENERATOR:
                 search.tick(0)
                 if calls > MAX_CALLS:
                     raise Stuck

@@ -317,7 +317,7 @@ def test_conditions_of_calculus(text, smooth, continuous):
 
 def test_the_slope_theorem_gives_differentiability_and_the_slope():
     expected = "Differentiable(log(x), (x, y)) and Derivative(log(x), (x, y)) == 1/y"
-    assert SLOPE is term(f"Implies(0 < y, {expected})")
+    assert slope_theorem(Y, body("log(x)")) is term(f"Implies(0 < y, {expected})")
 
 
 def test_only_elementary_functions_have_a_derivative():

@@ -49,6 +49,10 @@ def test_substitution_is_replacement_of_text_and_captures_nothing():
         assert shift(shift(inner), 2) is shift(inner, 3)
 
 
+def test_the_name_of_a_bound_variable_is_not_replaced():
+    assert substitute(read("Sum(k, (k, k))", "v"), {"k": ONE}) is read("Sum(k, (k, 1))", "v")
+
+
 def test_functions_are_substituted_at_once_and_under_binders():
     values = {"f": term("Lambda((a, b), Sum(a*j - b*x, (j, 1, a)))"), "x": var("y")}
     result = substitute(term("Sum(f(k, f(x, k)), (k, S))"), values)
@@ -94,6 +98,7 @@ def test_terms_are_immutable_shared_and_of_limited_depth():
         ("1_0e-2", num(fmpq(1, 10))),
         ("x/x", make("div", var("x"), var("x"))),
         ("False", FALSE),
+        ("1 < x <= 1", make("and", make("lt", ONE, var("x")), make("le", var("x"), ONE))),
         ("+x + 1 + 1", make("add", var("x"), ONE, ONE)),
         ("1 not in x", make("not", make("in", ONE, var("x")))),
         ("Piecewise((1, True), (x, True))", make("if", TRUE, ONE, var("x"))),
@@ -134,7 +139,7 @@ def test_unreadable_text_is_refused(text):
         ("x > '\ud800'", "surrogate"),
         ("Lambda(x, y, z)", "write Lambda"),
         ("Between(1, 2, 3) == x", "takes 2"),
-        ("Sum(k) > 0", "what it ranges over"),
+        ("Sum(1) > 0", "what it ranges over"),
         ("Sum(k, k) > 0", "Sum has arguments of the wrong number"),
         ("ForAll(x < 1, (x, 1, 2, 3))", "forall_in has arguments of the wrong number"),
         *[(f"Sum(k, {limits}) > 0", "needs a variable here") for limits in ("()", "(1, S)")],

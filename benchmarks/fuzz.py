@@ -106,9 +106,10 @@ def formulas(folder: Path) -> Target:
 
 
 def documents(folder: Path) -> Target:
-    """The first byte chooses the format."""
+    """The readers, and what `scan` makes of the text. The first byte chooses the format."""
     from proofs import InputError
     from proofs.documents.readers import read_document
+    from proofs.scanning.context import statements
 
     def run(data: bytes) -> None:
         path = folder / f"paper{SUFFIXES[sum(data[:1]) % len(SUFFIXES)]}"
@@ -117,6 +118,7 @@ def documents(folder: Path) -> Target:
             document = read_document(path, root=folder)
             for formula in document.formulas:
                 formula.locate(len(formula.text)), document.heading_at(formula.start)
+            statements(document)
 
     text = (FIXTURE / "odds.md").read_text("utf-8")
     macros = r"\newcommand{\e}[2][1]{#1^{#2}}\def\b#1{(#1)}\let\c\b\DeclareMathOperator{\T}{T}"

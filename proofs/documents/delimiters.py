@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
+from functools import cached_property
 
 from .document import Findings
 
@@ -45,6 +47,18 @@ class Scanner:
             self.found[pattern] = match.span() if match else (self.end, self.end)
         return self.found[pattern]
 
+    @cached_property
+    def runs(self) -> list[tuple[int, int]]:
+        """The length and start of each run of backticks, in that order."""
+        found = re.compile("`+").finditer(self.text, self.start, self.end)
+        return sorted((len(run[0]), run.start()) for run in found)
+
+    def next_run(self, length: int, at: int) -> tuple[int, int]:
+        """As `next`. A pattern for each length would cost a pass for each."""
+        place = bisect_left(self.runs, (length, at))
+        found, start = self.runs[place] if place < len(self.runs) else (0, 0)
+        return (start, start + length) if found == length else (self.end, self.end)
+
     def scan(self, code: list[tuple[int, int]]) -> None:
         """`code` lists blocks that are code unless they start inside a formula."""
         openers = _IN_MARKDOWN if self.markdown else _IN_LATEX
@@ -72,12 +86,12 @@ class Scanner:
             return at
         closer = {
             "role": r"`\$?" if match[0][0] == "$" else "`",
-            "code": f"(?<!`)`{{{len(match[0])}}}(?!`)",
+            "code": "",
             "comment": "-->",
             "tag": f"</{match['tag']}>",
             "liquid": r"\{%-? *end(?:highlight|comment) *-?%\}",
         }[kind]
-        close, end = self.next(closer, at)
+        close, end = self.next(closer, at) if closer else self.next_run(len(match[0]), at)
         is_inline = kind in ("role", "code")
         if close == end or (is_inline and close > self.next(_PARAGRAPH_END, at)[0]):
             return at

@@ -12,6 +12,7 @@ import pytest
 
 import proofs
 from proofs import clock
+from proofs.documents.readers import read_document
 from proofs.kernel.errors import TooLarge
 from proofs.kernel.field import Field, atoms_of
 from proofs.kernel.meaning import core
@@ -176,6 +177,12 @@ def test_a_document_of_too_many_lines_is_refused(odds):
     Path("odds.md").write_text("\n" * 1_000_001)
     with pytest.raises(proofs.InputError, match="at most 1,000,000 lines"):
         proofs.check("odds.py")
+
+
+def test_unclosed_backticks_of_many_lengths_hide_nothing(tmp_path):
+    path = tmp_path / "paper.md"
+    path.write_text("a " + " ".join("`" * length for length in range(3, 1_000)) + " ``$a$`` $b$")
+    assert [formula.text for formula in read_document(path).formulas] == ["b"]
 
 
 def rest_on(log, extra):

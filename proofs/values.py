@@ -46,7 +46,10 @@ def values_at(claim: Claim, point: Mapping[str, Term]) -> dict[str, str]:
     """Of the defined letters and the sides, and of the gap between sides that look the same."""
 
     def value(term: Term) -> str | None:
-        return _value(claim.meaning(term, point))
+        try:
+            return _value(claim.meaning(term, point))
+        except Rejected:  # a point need not give a function to a symbol that plays no part
+            return None
 
     letters = [n for n, meaning in claim.definitions if meaning.sort == "v"]
     values = {var(name): value(var(name)) for name in letters if name in claim.statement.free}

@@ -41,10 +41,14 @@ class Matching:
             if self._settle(demand, {demand}, _LONGEST_EXCHANGE * (not demand.optional)):
                 after = self.places[demand].offset
 
-    def offer(self, demand: Demand, place: Place) -> bool:
-        """One more place for a demand that has none."""
-        demand.places.append(place)
-        return self._settle(demand, {demand}, _LONGEST_EXCHANGE)
+    def rivals(self, demand: Demand) -> list[Demand]:
+        """Those that hold a place which it could have had."""
+        uses = (use for place in demand.places for use in place.uses)
+        return list(dict.fromkeys(self.owners[use] for use in uses if use in self.owners))
+
+    def retry(self, demand: Demand) -> None:
+        """For one that has no place, after places were added."""
+        self._settle(demand, {demand}, _LONGEST_EXCHANGE)
 
     def _settle(
         self, demand: Demand, moved: set[Demand], depth: int, barred: Container[object] = ()

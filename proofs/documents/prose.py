@@ -27,12 +27,14 @@ from .words import FORMULA
 _LONGEST_PHRASE = 4  # in words that are no fillers; a longer one is a new thought
 _MOST_SHARERS = 20  # a word that more sentences have does not help to find one
 _LEAST_SHARED = 0.4
-_MOST_COMPARED = 300  # words, between the first and last difference of a sentence
+_LONGEST_SENTENCE = 1000  # aligning words takes quadratic time
+_MOST_COMPARED = 300  # words that differ in one sentence
 _LABELS = frozenset(
     """section sections chapter theorem lemma lemmas corollary proposition definition example
     figure table equation appendix exercise step part page note remark version""".split()  # noqa: SIM905
 )
 _QUANTIFIER = re.compile(r"(\\exists|∃)|\\forall|∀")
+_PRIVATIVES = frozenset(("without", "unless", "only", "fail", "fails"))
 _CHANCES = ("probability", "confidence", "chance")
 _SYMMETRIC = frozenset("and or equal equals equivalent independent versus".split())  # noqa: SIM905
 _CONNECTIVES = (
@@ -108,6 +110,9 @@ class Revision:
 
     def _compare(self, old_index: int, new_index: int) -> None:
         old, new = self._lost[old_index], self._gained[new_index]
+        if max(len(old.words), len(new.words)) > _LONGEST_SENTENCE:
+            self.doubtful.add(new.start)
+            return
         # What seems to be gone may be in the other half of a sentence that was split or joined.
         before, after = (
             _with_neighbours(self._lost, old_index),
@@ -271,12 +276,13 @@ class _Edit:
             if opposed(*pair)
         ]
         denials = [word in NEGATIONS for word in (*gone, *come) if not widens(word)]
-        if any(denials):  # "not small" for "large" is no reversal
+        all_gone, all_come = self._changed()
+        if any(denials):  # "not small" for "large" is no reversal, nor is "not without"
             is_bare = all(denials) and len(denials) % 2 == 1
+            is_bare &= _PRIVATIVES.isdisjoint((*all_gone, *all_come))
             return is_bare or any(not NEGATIONS.isdisjoint(pair) for pair in opposites)
         if opposites and not self._reordered and _LABELS.isdisjoint(lead[-1:]):
             return "less" not in (*gone, *come) or any("less" in pair for pair in opposites)
-        all_gone, all_come = self._changed()
         if any(map(shifts, come)) and not any(map(is_telling, all_gone)):
             return len(self._spans) == 1
         # "With probability p" is commonly written for "at least p".

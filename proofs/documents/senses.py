@@ -20,8 +20,10 @@ subset | superset
 """
 _UNORDERED = """
 large larger big bigger great greater high higher more | small smaller low lower less fewer
-maximum maximal maximize maximizer max largest greatest biggest highest supremum most \
-    | minimum minimal minimality minimize minimizer min smallest least lowest fewest infimum
+maximum maximal maximize maximizer maximization max \
+    largest greatest biggest highest supremum most \
+    | minimum minimal minimality minimize minimizer minimization min \
+    smallest least lowest fewest infimum
 increase grow rise raise enlarge | decrease decay fall shrink drop reduce diminish decline lower
 best optimal | worst
 better improve sharpen | worse worsen degrade
@@ -32,6 +34,7 @@ positive | negative | nonnegative | nonpositive | nonzero
 sufficient suffice enough | necessary necessity | insufficient
 all every each any always | some sometimes exist | no none never
 always | typically usually often generally | rarely seldom
+only | several
 both | either | neither | one
 imply implies implied | equivalent iff
 same identical equal common share agree coincide unchanged analogous \
@@ -60,7 +63,7 @@ union | intersection
 include contain | exclude omit
 true correct right valid | false wrong incorrect invalid
 hold satisfy satisfies satisfied meet met obey | fail violate break
-succeed success | fail failure
+succeed success | fail failure error
 converge | diverge
 fast faster quick quicker rapid | slow slower
 easy easier | hard harder difficult
@@ -91,15 +94,16 @@ _QUALIFIERS = """at_most at_least independent iid identically uniform fixed boun
 measurable positive nonnegative nonzero nonempty integer distinct convex concave continuous
 differentiable integrable compact symmetric monotone deterministic equal same common absolute
 expected average minimize minimizer maximize maximizer gaussian normal natural binary disjoint
-invertible"""
+invertible
+minimization maximization"""
 _WIDENERS = """any arbitrary arbitrarily general possibly whatever regardless unrestricted
 necessarily always every"""
 # With one of these, it claims something else.
 _SHIFTS = """half twice double square root dependent correlated unbounded infinite
-necessary iff outside"""
+necessary iff outside inversely"""
 _FILLERS = """a an the is are be been being was were do does did it its this that these those of to
 in on at by as for from and so then thus hence therefore also we which has have can will there
-should would need may must"""
+should would need may must still"""
 NEGATIONS = frozenset("not no non never neither nor".split())  # noqa: SIM905
 NUMBER_WORDS = {
     "0": "zero vanish vanishes", "1": "one single",
@@ -118,7 +122,7 @@ _DENYING_PREFIXES = ("un", "in", "im", "ir", "non", "dis")
 
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
-    return _ENDING.sub("", _ENDING.sub("", word))
+    return _ENDING.sub("", _ENDING.sub("", re.sub("ie[sd]$", "y", word)))
 
 
 @cache

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..outline import Kind
-from .demands import Demand
+from .demands import Demand, Place
 from .lock import Comparison, Lock
 from .matching import Matching
 from .passage import Location
@@ -31,23 +31,25 @@ class Wording:
 
     def __init__(self, read: ReadDocument, matching: Matching, locked: Lock | None) -> None:
         self._read, self._words, self._matching = read, read.words, matching
-        accepted = locked.sentences if locked else []
+        accepted, quotes = (locked.sentences, locked.quotes) if locked else ([], [])
         self.revision = Revision(accepted, sentences(read) if locked else [])
         lost = [d for d in matching.demands if d.quote and d not in matching.places]
         for demand in lost[:_MOST_SOUGHT] if accepted else ():
-            for label, around in locked.quotes if locked else ():
-                if label == demand.label and self._seek(demand, around):
-                    break
+            # The quote that was reworded may have taken the place of one that was not.
+            for seeker in (demand, *matching.rivals(demand)):
+                arounds = [around for label, around in quotes if label == seeker.label]
+                seeker.places += filter(None, (self._seek(seeker, around) for around in arounds))
+            matching.retry(demand)
 
     def _near(self, position: int) -> range:
         sentence = self._words.sentence(position)
         return range(max(sentence.start, position - _REACH), min(sentence.stop, position + _REACH))
 
-    def _seek(self, demand: Demand, around: list[str]) -> bool:
+    def _seek(self, demand: Demand, around: list[str]) -> Place | None:
         """Where the lock has the quote, unless that sentence may now mean something else."""
         words, offset = self._words, self._words.likeliest(around)
         if offset is None or demand.quote is None or not demand.span[0] <= offset < demand.span[1]:
-            return False
+            return None
         middle = words.position_at(offset)
         middle += words.words[middle] == STOP
         near, start = self._near(middle), words.sentence(middle).start
@@ -57,7 +59,7 @@ class Wording:
             or start in self.revision.doubtful
             or any(words.position_at(twin.offset) in near for twin in twins)
         ):
-            return False
+            return None
         kinds = {item.kind for item in demand.tie.items}
         is_free = start in self.revision.paraphrased or words.around(offset) == around
         found = demand.quote.reworded(words, near) or (
@@ -65,7 +67,7 @@ class Wording:
             if is_free and kinds and kinds.isdisjoint((Kind.HYPOTHESIS, Kind.CITATION))
             else None
         )
-        return bool(found and self._matching.offer(demand, demand.place_of(found, words)))
+        return demand.place_of(found, words) if found else None
 
     def reversed(self, comparison: Comparison) -> Iterator[Reversed]:
         words = self._words

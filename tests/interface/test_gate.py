@@ -346,6 +346,7 @@ def test_the_lock_holds_the_sense_of_a_sentence_until_it_is_accepted(notes, old,
         ("is not\ntight", "is loose"),
         ("For a fixed $k$, every", "Fix $k$. Then each"),
         ("three", "$3$"),
+        ("A larger sample lowers the error", "Without a larger sample the error is not lowered"),
         ("Section 2", "Section 3"),
         ("convex or linear", "linear or convex"),
         ("Given $u$", "This is not the smallest case, but it is easy. Given $u$"),
@@ -393,6 +394,14 @@ def test_with_a_lock_the_quote_of_a_step_may_be_paraphrased(paper, new, passes):
     paper.edit(r"\sqrt{n}", "n^2")  # so that the lock is written again
     assert proofs.accept("odds").ok == passes
     assert ("slope" not in [result.step for result in faults()]) == passes
+
+
+def test_a_reworded_quote_does_not_take_the_place_of_another(paper):
+    paper.append(r"The gain grows as $n^2$ here. Its worst case grows like $n^2$ as well.")
+    paper.append('doc.remark("grows ... $n^2$", "worst case ... $n^2$")', paper.code)
+    assert proofs.accept("odds").ok
+    paper.edit("gain grows", "gain rises")
+    assert faults() == []
 
 
 def test_the_quote_of_a_hypothesis_may_not_be_paraphrased(paper):

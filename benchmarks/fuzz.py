@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import random
 import re
 import shutil
@@ -267,15 +268,17 @@ def is_clean(name: str, seconds: int, keep: Path) -> bool:
         (keep / part).mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as folder:
         words = [name, "--seconds", str(seconds), "--keep", str(keep), "--inside", folder]
-        start = time.monotonic()
+        start = os.times()
         done = subprocess.run([sys.executable, __file__, *words], capture_output=True, check=False)
-    output = done.stderr.decode(errors="replace")
+    output, end = done.stderr.decode(errors="replace"), os.times()
     count = re.search(r"number_of_executed_units: (\d+)", output)
     findings = [path for path in (keep / "findings").iterdir() if path.suffix != ".txt"]
     if done.returncode or not count:
         print(output[-2000:], file=sys.stderr)
-    executions, elapsed = int(count[1]) if count else 0, time.monotonic() - start
-    print(f"{name}: {executions:,} executions in {elapsed:.0f} s, {len(findings)} findings")
+    _, _, user, system, wall = (after - before for after, before in zip(end, start, strict=True))
+    times = f"{wall:.0f} s with start-up, {user + system:.0f} s of processor time"
+    executions = int(count[1]) if count else 0
+    print(f"{name}: {executions:,} executions, {times}, {len(findings)} findings")
     print(*findings, sep="\n", end="\n" * bool(findings), flush=True)
     return not findings and not done.returncode
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from .clock import Overdue, Overgrown, within
 from .errors import InputError
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .search import Progress
 
 Place = str | os.PathLike[str]
+T = TypeVar("T")
 
 
 class LogRejected(Exception):
@@ -197,14 +198,20 @@ def _replayed(path: Path, timeout: float | None) -> Run:
             show(citation.schema)  # refuses what is too long for a report to print
         return judged
 
-    megabytes = os.path.getsize(path) // 10**6 if os.path.isfile(path) else 0
-    limit = DEFAULT_TIMEOUT * (1 + megabytes) if timeout is None else seconds(timeout)
+    return in_replay_time([path], timeout, run)
+
+
+def in_replay_time(logs: Sequence[Place], timeout: float | None, task: Callable[[], T]) -> T:
+    """The result of work on logs, or `LogRejected`."""
+    megabytes = sum(os.path.getsize(log) for log in logs if os.path.isfile(log)) // 10**6
+    default = DEFAULT_TIMEOUT * (len(logs) + megabytes)
+    limit = default if timeout is None else seconds(timeout) * len(logs)
     try:
-        return within(limit, run)
+        return within(limit, task)
     except Rejected as error:
         reason = str(error)
     except Overgrown:
         reason = "it needs too much memory"
     except Overdue:
         reason = f"it takes more than {limit:g} s to check; raise --timeout"
-    raise LogRejected(f"{path}: the log is rejected: {reason}")
+    raise LogRejected(f"{', '.join(map(str, logs))}: the log is rejected: {reason}")

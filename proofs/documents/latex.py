@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
+from ..errors import InputError
 from .delimiters import Scanner
 from .document import Findings
 from .macros import Arguments, Macros
 from .passage import MAX_BYTES, Location, Passage, read_text
 
+BEGIN = "\\begin{document}"
+MAX_BOOKS = 4  # that are searched for a chapter
 MAX_INCLUSIONS = 2_000
 MAX_INCLUSION_DEPTH = 30
 _SPECIAL = re.compile(
@@ -103,12 +109,35 @@ def _end_of_false(text: str, at: int) -> int:
     return len(text)
 
 
+def _books_above(chapter: Path, root: Path) -> Iterator[Passage]:
+    folders = (folder for folder in chapter.parents if folder.is_relative_to(root))
+    for path in (path for folder in folders for path in sorted(folder.glob("*.tex"))):
+        with suppress(InputError):
+            is_inside = path.resolve().is_relative_to(root) and path.is_file()
+            if is_inside and BEGIN in (text := read_text(path)):
+                yield Passage.of_file(text, str(path))
+
+
+def macros_of_book(chapter: Path, root: Path, given: Mapping[str, str]) -> Macros | None:
+    """Those that the preamble defines, of a document in the project that includes this file."""
+    chapter, root = chapter.resolve(), root.resolve()
+    for book in islice(_books_above(chapter, root), MAX_BOOKS):
+        path = Path(book.locate(0).file)
+        joiner, macros = _Joiner(path, root), Macros(given)
+        with suppress(InputError):
+            whole = joiner.joined(book, (path,))
+            if chapter in (Path(file).resolve() for file in joiner.files):
+                macros.expanded(whole.part(0, max(whole.text.find(BEGIN), 0)))
+                return macros
+    return None
+
+
 def read(file: Passage, path: Path, root: Path, macros: Macros) -> tuple[Findings, list[str]]:
     """The findings, and the names of the files that were read."""
     joiner = _Joiner(path, root)
     findings = Findings(macros.expanded(joiner.joined(file, (path,))))
     findings.comments, findings.warnings = joiner.comments, joiner.warnings
-    findings.hide(0, max(findings.source.text.find("\\begin{document}"), 0))
+    findings.hide(0, max(findings.source.text.find(BEGIN), 0))
     text = findings.apply_hiding()
     Scanner(findings, 0, len(text), markdown=False).scan([])
     arguments = Arguments(findings.source)

@@ -25,8 +25,12 @@ def read_document(
     file: str | PathLike[str],
     root: Path | None = None,
     macros: Mapping[str, str] | None = None,
+    as_chapter: bool = False,
 ) -> Document:
-    r"""`\input` reads only below `root`. `macros` maps names to bodies, with `#1` for arguments."""
+    r"""`\input` reads only below `root`. `macros` maps names to bodies, with `#1` for arguments.
+
+    `as_chapter` lets a LaTeX file use the macros of the document that includes it.
+    """
     path, known = Path(file), Macros(macros or {})
     kind = FORMATS.get(path.suffix.lower())
     if kind is None:
@@ -35,7 +39,10 @@ def read_document(
     if kind == "latex":
         from . import latex
 
-        findings, files = latex.read(source, path, root or project_root(path), known)
+        root = root or project_root(path)
+        if as_chapter and latex.BEGIN not in source.text:
+            known = latex.macros_of_book(path, root, macros or {}) or known
+        findings, files = latex.read(source, path, root, known)
         return findings.document(files)
     if kind == "restructured":
         from . import restructured

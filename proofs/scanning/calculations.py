@@ -20,6 +20,11 @@ from .verdicts import Attack, is_proved, refuted
 _CIRCULAR = ("sin", "cos", "tan")
 # A decimal comma, a list, or a string of digits that starts with zero.
 _NOT_NUMERALS = re.compile(r"\d,(?:\d{1,2}|\d{4,})(?!\d)|\d, \d|(?<![\d.,])(?<!\{,\})(?<!\\,)0\d")
+_UNIT = re.compile(
+    r"[\s~]*(?:[kcmnµ]?[gmsWVAJ]|(?:kilo|mega|giga|centi|milli)\w+|met(?:er|re)s?|grams?|tons?|sec"
+    r"|seconds?|min|minutes?|hours?|days?|weeks?|months?|years?|bits?|bytes?|feet|inches|dozen)\b"
+)
+_CONVERSIONS = (7, 8, 12, 24, 60, 100, 365, 1_000, 1_024, 3_600, 86_400, 10**6, 2**20, 10**9, 2**30)
 _BITS = re.compile(r"binary|\bbits?\b|\bbase\b|string", re.IGNORECASE)
 
 
@@ -46,9 +51,8 @@ def calculated(cases: Cases, closed: list[Case]) -> Step:
     """`closed` has a case without letters for each reading."""
     first, setting = closed[0], cases.setting
     units = units_of(first, setting)
-    for case in closed:
-        if step := confirmed(case, units):
-            return step
+    if steps := list(filter(None, (confirmed(case, units) for case in closed))):
+        return min(steps, key=lambda step: step.verdict is not Verdict.PROVED)
     if setting.may_call(first.written):
         return skipped(Skip.NOTATION)
     if first.definitions and not _is_example(first, cases):
@@ -115,6 +119,9 @@ def _in_other_terms(term: Term, units: Units, setting: Setting) -> bool:
     variants = [(transform(left, _in_degrees), transform(right, _in_degrees))]
     if "%" in text and hundred in units:  # as in 3/4 * 100 = 75%
         variants += [(left / hundred, right), (left * hundred, right)]
+    if _UNIT.match(setting.following):
+        factors = map(num, _CONVERSIONS)
+        variants += [(each, right) for f in factors for each in (left / f, left * f)]
     if setting.is_chained and right.op != "num":  # as in 3 + 4 = 7 * 2 = 14
         variants += [(left, _first_operand(right))]
     relations = (term.with_args([*sides, *term.args[2:]]) for sides in variants)

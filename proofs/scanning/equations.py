@@ -10,6 +10,7 @@ from flint import fmpq
 from ..kernel.meaning import core, defined
 from ..kernel.terms import ZERO, Term, fill, le, make, not_, num, substitute, subterms
 from ..kernel.verdicts import Claim, Finding
+from ..notation.formulas.names import stem_of
 from ..notation.printer import show
 from .cases import PIECEWISE, Case, Cases, parts
 from .explanations import explanation
@@ -23,6 +24,7 @@ from .verdicts import DISPROOF_WORK, Attack, is_proved, refuted
 
 _LONG = 10  # parts; a shorter equation may be near an identity by chance
 _LONGEST_SHOWN = 200  # characters
+_CONSTANTS = ("C", "K", "const", "constant")
 _MAX_UNROLLED = 12
 _WHOLE_NUMBERS = range(-12, 49)
 
@@ -44,6 +46,8 @@ def false_equation(cases: Cases) -> Step | None:
             continue
         if any(True in other.truths and not other.fails for row in cases.rows for other in row):
             return skipped(Skip.CONDITIONAL)
+        if not (slip and slip.is_telling) and (setting.may_approximate or _has_constant(term)):
+            return skipped(Skip.ASYMPTOTIC)
         if excuse := setting.excuse() or explanation(case, cases):
             return skipped(excuse)
         step = refuted([_attack(reading) for reading in cases.alike(case)])
@@ -51,6 +55,12 @@ def false_equation(cases: Cases) -> Step | None:
         is_shown = nearby and not step.ok and len(nearby) <= _LONGEST_SHOWN
         return replace(step, nearby=nearby) if is_shown else step
     return None
+
+
+def _has_constant(term: Term) -> bool:
+    """Whether a side ends in a constant, which may take in any other."""
+    ends = [side.args[-1] for side in term.args if side.op == "add"]
+    return any(end.op == "var" and stem_of(end.value) in _CONSTANTS for end in ends)
 
 
 def _attack(case: Case) -> Attack:

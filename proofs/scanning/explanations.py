@@ -24,6 +24,7 @@ MAX_ALTERNATIVES = 30
 _MOST_LETTERS = 12
 _SHARES = frozenset(("p", "q", "w", "pi", "P"))
 _EQUAL = re.compile(r"\b(?:equal|same|common|identical\w*|symmetr\w+|balanced|null)\b")
+_FAIR = re.compile(r"\b(?:fair|unbiased coin|symmetric|equally likely)\b")
 _DIFFERENTIAL = re.compile(r"(?<![\\A-Za-z])d\}?(?:\s|\\,)*(?!\\(?:log|ln|cdot|times))[A-Za-z\\]")
 
 
@@ -60,6 +61,8 @@ def _other_meaning(case: Case, setting: Setting) -> Skip | None:
         is_index = setting.text.letters.is_index(name) and not setting.mentions_complex
         if not (is_index or name in case.sample.integers or _is_linear_in(term, name)):
             return Skip.OTHER_ARITHMETIC
+    if "operator" in setting.statement.words and not case.meaning.random:
+        return Skip.OTHER_ARITHMETIC
     if case.meaning.of_matrices and "\\times" in text:
         return Skip.OTHER_ARITHMETIC
     is_differential = "d" in term.free and _DIFFERENTIAL.search(text) and setting.mentions_calculus
@@ -67,7 +70,7 @@ def _other_meaning(case: Case, setting: Setting) -> Skip | None:
 
 
 def _special_cases(case: Case, setting: Setting) -> Iterator[list[Sample]]:
-    """q is 1 - p; two letters of one name are equal; a letter is a bit, a sign or a projection."""
+    """q is 1 - p, a coin is fair, namesakes are equal, a letter is a bit, sign or projection."""
     sample, meaning = case.sample, case.meaning
     names = [name for name in sample.letters if name in meaning.term.free][:_MOST_LETTERS]
     for x, y in combinations(names, 2):
@@ -76,6 +79,8 @@ def _special_cases(case: Case, setting: Setting) -> Iterator[list[Sample]]:
         if stem_of(x) == stem_of(y) and _EQUAL.search(setting.around):
             yield [sample.varied([row | {y: row[x]} for row in sample.rows])]
     for name in names:
+        if stem_of(name) in _SHARES and _FAIR.search(setting.around):
+            yield [sample.varied([row | {name: fmpq(1, 2)} for row in sample.rows])]
         stem, is_indexed = stem_of(name), name.endswith(("_i", "_j", "_t"))
         pairs = [(0, 1)] * (is_indexed or stem.isupper() or stem == "y")
         pairs += [(-1, 1)] * (is_indexed or stem in ("y", "s", "Y", "Q", "R", "U"))

@@ -70,7 +70,8 @@ ASKING = _set(
     condition conditions constraint constraints equation equations equate equating setting find
     unless until enough sufficiently exists must iff equivalent equivalently means event
     criterion such only equilibrium balance assumption assumptions hypothesis choose choosing
-    ensure ensures guarantee test check"""
+    ensure ensures guarantee check curve circle ellipse parabola hyperbola surface locus
+    eigenvalue eigenvalues intersect intersection crossing"""
 )
 # And with one of these, that the algebra is all there is to them.
 REWRITING = _set(

@@ -10,6 +10,7 @@ from itertools import chain, zip_longest
 from pathlib import Path
 
 from ..api import Place, configured
+from ..documents.latex import BEGIN
 from ..documents.passage import read_text
 from ..documents.readers import FORMATS
 from ..errors import InputError
@@ -64,7 +65,7 @@ def _under(top: str, settings: Settings) -> Iterator[str]:
 def _is_book(file: str) -> bool:
     with suppress(InputError):  # its scan will say why
         if FORMATS.get(Path(file).suffix.lower()) == "latex":
-            return "\\begin{document}" in read_text(Path(file))
+            return BEGIN in read_text(Path(file))
     return False
 
 

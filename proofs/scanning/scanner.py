@@ -76,25 +76,33 @@ def scan_document(
 ) -> Scanned:
     """A `share` of (k, n) takes every n-th step, from the k-th on."""
     try:
-        document = read_document(Path(file), macros=macros)
+        document = read_document(Path(file), macros=macros, as_chapter=True)
         text = statements(document)
     except InputError as error:
         return Scanned((file,), error=str(error))
     neighbours, steps = Neighbours(text.statements), []
-    notes: list[tuple[Location, str]] = list(document.warnings)
     asserted = list(filter(is_step, text.statements))
     for statement in asserted[share[0] :: share[1]]:
         found = statement.occurrence
         progress(f"{found.location.file}:{found.location.line}")
         step = scan_step(statement, text, neighbours)
         steps.append(replace(step, text=found.text, place=found.location, section=statement.scope))
+    return Scanned(document.files, tuple(steps), (*document.warnings, *_unbalanced(text)))
+
+
+def _unbalanced(text: Text) -> list[tuple[Location, str]]:
+    """A bracket that a later formula closes, as in `$P($heads$)$`, is no fault."""
+    faults: list[tuple[Statement, str]] = []
     for statement in text.statements:
-        found = statement.occurrence
-        if (
-            statement.role is Role.UNREAD
-            and found.formula.delimited
-            and statement.doubt != Skip.HINTED
-        ):
-            reason = _why_unread(statement)
-            notes += [(found.location, reason)] * reason.startswith("unbalanced")
-    return Scanned(document.files, tuple(steps), tuple(dict.fromkeys(notes)))
+        if statement.role is not Role.UNREAD or not statement.occurrence.formula.delimited:
+            continue
+        reason = _why_unread(statement)
+        if not reason.startswith("unbalanced") or statement.doubt == Skip.HINTED:
+            continue
+        is_open = faults and faults[-1][1].endswith("never closed")
+        is_close = is_open and statement.sentence - faults[-1][0].sentence <= 1
+        if is_close and reason.endswith("closes nothing"):
+            faults.pop()
+        else:
+            faults.append((statement, reason))
+    return list(dict.fromkeys((found.occurrence.location, why) for found, why in faults))

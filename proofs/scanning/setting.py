@@ -15,7 +15,7 @@ from .reasons import Skip
 from .statement import Fact, Role, Statement
 
 NEAR = 4  # sentences
-_AROUND = 1_500  # characters
+_AROUND, _CLOSE_BY = 1_500, 250  # characters
 _SUPPOSING = frozenset(("if", "suppose", "assume", "assuming", "when", "whenever", "provided"))
 _OTHER_ARITHMETIC = re.compile(
     rf"(?i:\b(?:{'|'.join(prose.OTHER_ARITHMETIC)})\b)|\\[pb]?mod\b|\\oplus|\\wedge"
@@ -25,12 +25,19 @@ _OTHER_ARITHMETIC = re.compile(
 _COMPLEX = re.compile(
     r"complex(?!it)|imaginary|Euler's formula|Fourier|characteristic function", re.I
 )
+_APPROXIMATING = re.compile(
+    r"approximat|asymptot|(?:first|second|leading|lower|higher)[- ]order|ignor|neglect|negligib"
+    r"|\bdrop|\bomit|discard|up to (?:an? |add|const|terms)|proportional|Taylor|lineari[sz]|roughly"
+    r"|in the limit|for (?:large|small)|irrelevant|not depend|absorb",
+    re.IGNORECASE,
+)
 _CALCULUS = re.compile(r"\\int(?![a-z])|∫|\{d\}|frac\{d|differenti|derivative|substitut", re.I)
 # Words or signs that would be part of the formula, had it not ended.
 _LEADS_IN = re.compile(
     r"(?:\S[ \t]*[+*/\u00d7=\u2212]|[\d$][ \t]*-|\b(?:times|plus|minus|twice|log|ln"
     r"|(?:divided|multiplied) by|(?:half|third|quarter|root|square|log|logarithm|percent) of)"
-    r"|[%$\d] of)[ \t]*$"
+    r"|[%$\d] of)[ \t]*$",
+    re.IGNORECASE,
 )
 _LEADS_ON = re.compile(
     r"[ \t~]*(?:\\?%|[+\u00d7/]\s|\$|(?:percent|per cent|thousand|million|billion|trillion"
@@ -101,6 +108,19 @@ class Setting:
         return bool(_COMPLEX.search(self.around))
 
     @property
+    def may_approximate(self) -> bool:
+        """Whether the words close by allow `=` to drop a term."""
+        text, start, end = self.text.document.text, self.formula.start, self.formula.end
+        return bool(_APPROXIMATING.search(text[max(start - _CLOSE_BY, 0) : end + _CLOSE_BY // 2]))
+
+    @property
+    def following(self) -> str:
+        """The text just after the formula, if the step ends it."""
+        link, end = self.statement.occurrence.link, self.formula.end
+        is_last = link is not None and not self.formula.text[link.end :].strip()
+        return self.text.document.text[end : end + 30] if is_last else ""
+
+    @property
     def mentions_calculus(self) -> bool:
         return bool(_CALCULUS.search(self.around))
 
@@ -111,7 +131,7 @@ class Setting:
     def excuse(self) -> Skip | None:
         """Why no refutation of it would count."""
         statement, text = self.statement, self.text.document.text
-        link, start, end = statement.occurrence.link, self.formula.start, self.formula.end
+        link, start = statement.occurrence.link, self.formula.start
         if statement.doubt:
             return Skip(statement.doubt)
         if statement.cue in _SUPPOSING or statement.role is Role.CONDITION:
@@ -120,10 +140,9 @@ class Setting:
             return Skip.FRAGMENT
         if not self.formula.display or "\n" not in text[max(start - 3, 0) : start]:
             is_first = not self.formula.text[: link.start].strip()
-            is_last = not self.formula.text[link.end :].strip()
             if is_first and _LEADS_IN.search(text[max(start - 30, 0) : start]):
                 return Skip.FRAGMENT
-            if is_last and _LEADS_ON.match(text, end):
+            if _LEADS_ON.match(self.following):
                 return Skip.FRAGMENT
         return None
 

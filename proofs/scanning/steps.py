@@ -94,4 +94,5 @@ def _reason(first: Case, cases: Cases) -> Skip:
         return Skip.CONTEXT
     if not _has_value(first):
         return Skip.UNDECIDED
-    return Skip.CONTEXT if first.meaning.term.op == "eq" else Skip.CONDITIONAL
+    is_equation = first.meaning.term.op == "eq"
+    return Skip.CONTEXT if is_equation and first.fails else Skip.CONDITIONAL

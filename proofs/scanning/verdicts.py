@@ -7,20 +7,25 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..kernel.meaning import core, defined
-from ..kernel.terms import TRUE, Term, conjunction, not_, substitute, subterms
+from ..kernel.signature import BINDERS
+from ..kernel.terms import TRUE, Term, eq, subterms
 from ..kernel.verdicts import Claim, Evidence, Finding
 from ..notation.printer import show
 from ..prover.build import Stuck
 from ..prover.driver import Prover
+from ..prover.numeric import Points
 from ..prover.task import Help, Outcome
 from ..results import Verdict
+from ..transforms import transform
 from ..values import values_at
 from .cases import Case
 from .findings import Step, skipped
+from .numerics import numeric
 from .reasons import Skip
 
 PROOF_WORK = 150
 DISPROOF_WORK = 1_500  # few steps come this far
+_DIGITS = 6
 LAST_STOP_SECONDS = 10.0
 
 
@@ -55,22 +60,33 @@ def is_proved(term: Term, hypotheses: Iterable[Term], work: int = PROOF_WORK) ->
     return evidence is not None and evidence.finding is Finding.PROVED
 
 
-def _against(attack: Attack) -> Evidence | None:
-    claim, help_ = attack.claim, Help(point=attack.point)
-    found = asked(lambda prover: prover.refute(claim, help_, LAST_STOP_SECONDS), DISPROOF_WORK)
-    if found or not attack.point or all(p.op != "derivative" for p in subterms(claim.statement)):
-        return found
-    # That a function has values all around a point is hard to show, and a refutation can do
-    # without it: if it has none, the step is no better.
-    statement, *hypotheses = (substitute(t, attack.point) for t in (claim.statement, *claim.hypotheses))
-    proof = decided(not_(statement), where_defined(statement), DISPROOF_WORK)
-    if proof and proof.finding is Finding.PROVED and is_proved(conjunction(hypotheses), []):
-        return Evidence(Finding.REFUTED, proof.proof, attack.point)
-    return None
+def _against(claim: Claim, point: Mapping[str, Term]) -> Evidence | None:
+    """A derivative is first proved equal to its value, which is far easier to refute."""
+    slopes = {
+        part: numeric(part)
+        for part in subterms(claim.statement, enter=lambda part: part.op != "derivative")
+        if part.op == "derivative" and not part.loose
+    }
+    if all(is_proved(eq(*pair), where_defined(*pair), DISPROOF_WORK) for pair in slopes.items()):
+        statement = transform(claim.statement, lambda part, *_: slopes.get(part))
+        claim = Claim(statement, claim.hypotheses)
+    help_ = Help(point=point)
+    return asked(lambda prover: prover.refute(claim, help_, LAST_STOP_SECONDS), DISPROOF_WORK)
 
 
 def _has_integral(attack: Attack) -> bool:
     return any(part.op.startswith("integral") for part in subterms(attack.claim.statement))
+
+
+def _values(relation: Term, point: Mapping[str, Term]) -> dict[str, str]:
+    """The kernel's, and an estimate of a side that it does not evaluate, such as an integral."""
+    values = values_at(Claim(relation), point)
+    for side in relation.args[:2]:
+        if show(side) not in values and any(part.op in BINDERS for part in subterms(side)):
+            value = Points(1).values(numeric(side, tuple(point.items())))[0]
+            digits = min(value.rel_accuracy_bits() // 4, _DIGITS)
+            values |= {show(side): f"≈ {value.str(digits, radius=False)}"} if digits > 1 else {}
+    return values
 
 
 def refuted(attacks: list[Attack], finding: Finding = Finding.REFUTED) -> Step:
@@ -80,7 +96,7 @@ def refuted(attacks: list[Attack], finding: Finding = Finding.REFUTED) -> Step:
     """
     found: list[Evidence] = []
     for attack in [attacks[0], *(other for other in attacks[1:] if not _has_integral(other))]:
-        evidence = _against(attack)
+        evidence = _against(attack.claim, attack.point)
         if evidence is None or evidence.finding is not finding:
             return skipped(Skip.UNCONFIRMED)
         found.append(evidence)
@@ -95,6 +111,6 @@ def refuted(attacks: list[Attack], finding: Finding = Finding.REFUTED) -> Step:
         Verdict(finding),
         reason=reason + f", in each of {len(attacks)} readings" * (len(attacks) > 1),
         counterexample={name: show(value) for name, value in evidence.point.items()} or None,
-        values=values_at(Claim(case.meaning.term), evidence.point),
+        values=_values(case.meaning.term, evidence.point),
     )
     return case.described(step, claim.hypotheses)

@@ -25,7 +25,7 @@ COMBINING = {
 FONTS = {
     "mathcal": "cal", "mathscr": "cal", "cal": "cal", "mathbb": "bb", "mathds": "bb",
     "mathbbm": "bb", "Bbb": "bb", "mathbf": "bf", "boldsymbol": "bf", "bm": "bf", "pmb": "bf",
-    "bf": "bf", "mathfrak": "frak",
+    "bf": "bf", "symbf": "bf", "mathfrak": "frak",
 }  # fmt: skip
 _UNICODE_FONTS = {"DOUBLE-STRUCK": "bb", "SCRIPT": "cal", "FRAKTUR": "frak", "BOLD": "bf"}
 # Letters whose font does not change what they stand for.

@@ -1,0 +1,86 @@
+"""Wrong passages fail, and right ones never do."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from proofs.scanning.reasons import Skip
+
+HERE = Path(__file__).parent
+CASES = [
+    json.loads(line)
+    for name in ("errata.jsonl", "slips.jsonl")
+    for line in (HERE / name).read_text(encoding="utf-8").splitlines()
+]
+# Within the rounding of their inputs, true in one reading, too short to tell, or beyond the prover.
+MISSED = {"arithmetic-4", "sum-36", "calculus-55", "matrix-68"}
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_an_erratum_fails_and_its_correction_does_not(case, steps):
+    name = f"passage.{case['format']}"
+    assert all(step.ok for step in steps(case["right"], name))
+    if case["id"] not in MISSED:
+        found = not all(step.ok for step in steps(case["wrong"], name))
+        assert found == (case["needs"] != "context-only")
+
+
+@pytest.mark.parametrize("text", (HERE / "correct.txt").read_text(encoding="utf-8").splitlines())
+def test_a_passage_that_only_looks_false_raises_no_alarm(text, steps):
+    assert all(step.ok for step in steps(text.replace("\\n$$", "\n$$")))
+
+
+def test_a_wrong_number_gets_its_right_value(steps):
+    (step,) = steps(r"So $\frac{2119\times 1458}{3902} = 731.6$.")
+    assert (step.verdict, step.right_value) == ("refuted", "791.8")
+    assert steps(r"So $3/8 = 35.5\%$.")[0].right_value == "37.5%"
+
+
+def test_a_witness_satisfies_the_hypotheses_and_fails_the_step(steps):
+    from fractions import Fraction
+
+    (step,) = steps("For $x > 7$ the area is $(x+1)^2 = x^2 - 2x + 1$.")
+    assert step.hypotheses == ("x > 7",) and Fraction(step.counterexample["x"]) > 7
+    assert step.nearby == "(x + 1)**2 == x**2 + 2*x + 1"
+
+
+def test_nothing_is_refuted_without_the_kernel(steps, monkeypatch):
+    monkeypatch.setattr("proofs.scanning.verdicts.asked", lambda *_, **__: None)
+    found = steps("So $2 + 2 = 5$, and the area is $(x+1)^2 = x^2 - 2x + 1$. Also $2 + 2 = 4$.")
+    assert [step.skip for step in found] == [Skip.UNCONFIRMED, Skip.UNCONFIRMED, Skip.UNPROVED]
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        (r"So $21/144 = 0.15$.", Skip.ROUNDED),
+        (r"So $\sqrt{x^2} = x$.", Skip.CONDITIONAL),  # no hypothesis is made up
+        (r"For $x > 0$ we get $\sqrt{x^2} = x$.", "proved"),
+        (r"So $(x - y)^\top (x - y) = x^\top x - 2 x^\top y + y^\top y$.", Skip.MATRICES),
+        (r"Let $A$ and $B$ be matrices. Then $AB + A = A + BA$.", Skip.MATRICES),
+        (r"So $f(n) + n = O(n^2)$.", Skip.ASYMPTOTIC),
+        (r"So $\foo{x} + 1 = 2$.", Skip.UNREAD),
+        (r"So $E[X] = np$.", Skip.STATED),
+        (r"So $2P(A) - P(A) = P(A)$.", "proved"),
+        (r"So $1 + x + x^2 + \dots + x^n = \sum_{k=0}^n x^k$.", "proved"),
+        (r"So $1 + 2 + 4 + \dots + n = 2n - 1$.", Skip.DOTS),
+        (r"We have $E[X] = np$. So $2E[X] - np = np$.", "proved"),
+        (r"We have $3a + b = 2c$. So $6a = 4c - 2b$.", "proved"),
+        (r"We have $3a + b = 2c$. So $6a = 4c + 2b$.", Skip.CONTEXT),
+        ("**Theorem.** $E[X] = np$.\n\n**Proof.** So $2E[X] - np = np$.", Skip.CONTEXT),
+        (r"So $\log 8 = 3$.", "proved"),
+        (r"All logarithms are natural. So $\log 8 = 3$.", Skip.ROUNDED),
+        (r"All logarithms are natural. So $\log 64 = 6$.", "refuted"),
+        (r"So $\ln 64 = 6$.", "refuted"),
+    ],
+)
+def test_the_outcome_of_a_last_step(text, outcome, steps):
+    step = steps(text)[-1]
+    assert (step.skip or step.verdict) == outcome
+
+
+def test_an_equation_elsewhere_between_the_same_letters_silences_an_alarm(steps):
+    step = "The total is $T = (a + b)^2 = a^2 - 2ab + b^2$."
+    assert not steps(step)[-1].ok
+    assert steps(f"Here $ab = 0$.\n\n# Later\n\n{step}")[-1].skip is Skip.CONTEXT

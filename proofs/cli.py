@@ -28,6 +28,7 @@ COMMANDS = {
     "prove": "decide one claim",
     "replay": "check proof logs with the kernel alone",
     "scan": "check the steps of documents, with no derivation",
+    "new": "draft the derivation of a document",
 }
 INTERRUPTED = 130
 
@@ -35,7 +36,7 @@ INTERRUPTED = 130
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("proofs", description="Checks each step of a derivation.")
     commands = parser.add_subparsers(dest="command", required=True)
-    check, accept, prove, replay, scan = (
+    check, accept, prove, replay, scan, new = (
         commands.add_parser(name, help=text, description=text, allow_abbrev=False)
         for name, text in COMMANDS.items()
     )
@@ -61,6 +62,8 @@ def _parser() -> argparse.ArgumentParser:
     scan.add_argument("paths", nargs="+", metavar="PATH", help="documents, or folders of them")
     scan.add_argument("--jobs", type=int, metavar="N", help="processes to use")
     scan.add_argument("--all", action="store_true", help="list the proved and skipped steps too")
+    new.add_argument("document", metavar="DOCUMENT")
+    new.add_argument("--output", metavar="FILE.py", help="default: derivations/NAME.py")
     replay.add_argument("logs", nargs="+", metavar="LOG")
     replay.add_argument("--timeout", type=float, metavar="SECONDS", help="the limit for one log")
     for command in (check, accept, prove):
@@ -135,6 +138,15 @@ def _scan(args: argparse.Namespace) -> int:
     return 2 if found.errors else 0 if found.ok else 1
 
 
+def _new(args: argparse.Namespace) -> int:
+    from .drafting.run import new
+
+    with status_line(sys.stderr) as progress:
+        draft = new(args.document, args.output, progress)
+    print(draft)
+    return 0 if draft.ok else 1
+
+
 def _complain(error: Exception) -> None:
     print(f"error: {printable(str(error))}", file=sys.stderr)
 
@@ -144,6 +156,8 @@ def main(words: Sequence[str] | None = None) -> int:
         args = _arguments(sys.argv[1:] if words is None else words)
         if args.command == "scan":
             return _scan(args)
+        if args.command == "new":
+            return _new(args)
         if getattr(args, "watch", False):
             _watch(args)
         report = _report(args)
@@ -163,7 +177,7 @@ def main(words: Sequence[str] | None = None) -> int:
 def script() -> NoReturn:
     """`main` as a process of its own."""
     # Start-up allocates much and frees little, so frequent collections would only cost time.
-    gc.set_threshold(3_000_000, 20, 20)
+    gc.set_threshold(2_000_000, 20, 20)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

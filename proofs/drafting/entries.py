@@ -1,0 +1,78 @@
+"""What a draft is made of: the steps that the text asserts, and the facts that they assume."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from ..documents.paper import statement_of
+from ..kernel.terms import Term
+from ..scanning.statement import Fact, Statement, context_of
+
+
+class Cue(StrEnum):
+    """For a fact that is no hypothesis of the text's own. It stands in `Fact.cue`."""
+
+    LIMIT = "limit of a sum"  # which makes a letter an integer
+    REASON = "reason"  # after "because", about notation that the kernel does not interpret
+    TACIT = "tacit"  # only ever proposed, in a comment
+    EARLIER = "earlier"  # likewise: a formula before the step, which is not proved
+
+
+class State(StrEnum):
+    PROVED = "proved"
+    PROPOSED = "proved with a further hypothesis"
+    WRONG = "refuted"  # as a scan would report it
+    FALSE = "refuted as it stands"  # the text may mean less
+    OPEN = "not settled"
+
+
+Key = tuple[str | None, Term]
+
+
+def key(fact: Fact) -> Key:
+    """What a fact says, wherever it stands."""
+    return fact.symbol, fact.term
+
+
+def stated(fact: Fact) -> Term:
+    """A definition is an equation."""
+    return statement_of(*context_of([fact]).definitions) if fact.symbol else fact.term
+
+
+def is_proposal(fact: Fact) -> bool:
+    return fact.cue in (Cue.TACIT, Cue.EARLIER)
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """One relation that the text asserts. It has no `term` if a file cannot hold it."""
+
+    statement: Statement
+    state: State
+    term: Term | None = None
+    facts: tuple[Fact, ...] = ()  # that it was decided under, definitions first
+    in_force: tuple[Fact, ...] = ()  # by the text, whether it uses them or not
+    note: str = ""  # what is missing, or what the reader should know
+
+    @property
+    def scope(self) -> tuple[str, ...]:
+        return self.statement.scope
+
+    @property
+    def needs(self) -> tuple[Fact, ...]:
+        """What the file must assume around it."""
+        return self.facts if self.state in (State.PROVED, State.PROPOSED) else ()
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        own = self.term.free if self.term else frozenset()
+        return own.union(*(fact.letters for fact in self.facts))
+
+
+@dataclass(eq=False)
+class Section:
+    title: str
+    body: list[Fact | list[Link] | Section] = field(default_factory=list)  # a list is a chain
+    scope: tuple[str, ...] = ()  # of the text

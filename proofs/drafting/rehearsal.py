@@ -1,0 +1,134 @@
+"""Checks a draft as `check` will, and mends it until the gate finds each item in the text."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..allowance import timed_session
+from ..documents.occurrences import Occurrence
+from ..errors import InputError
+from ..loader import load
+from ..notation.printer import show
+from ..results import Result, Run, Verdict
+from ..scanning.scanner import Progress
+from ..scanning.statement import Fact
+from ..settings import Settings
+from .entries import Link, State, key
+from .layout import Layout
+from .settling import Settler
+from .source import Hold, Source
+
+MAX_ROUNDS = 30
+_MARGIN = 3  # a step must be proved in this fraction of its time, so that a slower run passes too
+
+
+class Rehearsal:
+    """`name` is the document's path as the file gives it."""
+
+    def __init__(self, settler: Settler, name: str, settings: Settings, progress: Progress) -> None:
+        self.entries = list(settler.entries(progress))
+        self._document = Path(settler.text.document.files[0]).absolute()
+        self._name, self._settings, self._progress = name, settings, progress
+        self._holds: dict[Occurrence | Fact, Hold] = {}
+        self._remarks: list[str] = []
+        self._layout = Layout(settler.has_point, lambda x: x.statement.occurrence in self._holds)
+
+    @property
+    def links(self) -> list[Link]:
+        return [entry for entry in self.entries if isinstance(entry, Link)]
+
+    def run(self) -> tuple[str, Run]:
+        """The file's text, and what `check` makes of it."""
+        with TemporaryDirectory() as folder:
+            for _ in range(MAX_ROUNDS):
+                root = self._layout.root(self.entries)
+                source = Source(root, self._name, self._holds, self._remarks)
+                try:
+                    run = self._checked(source, Path(folder))
+                except InputError as error:
+                    if not self._refused(source, error, folder):
+                        raise
+                    continue
+                if not self._mended(source, [result for result in run.results if not result.ok]):
+                    return source.text, run
+        raise InputError("no draft of it passes the gate", str(self._document))
+
+    def _checked(self, source: Source, folder: Path) -> Run:
+        """Each round has a file of its own, and all share one log."""
+        file = folder / f"draft_{len(list(folder.iterdir()))}.py"
+        file.write_text(source.text, encoding="utf-8")
+        (derivation,) = load(file).values()
+        derivation.document = str(self._document)
+        timeout = self._settings.timeout / _MARGIN
+        settings = self._settings._replace(documents=None, log=folder, timeout=timeout)
+        return timed_session(
+            "draft", derivation, settings, lambda x: self._progress(x.name)
+        ).gated()
+
+    def _refused(self, source: Source, error: InputError, folder: str) -> bool:
+        """Whether the fault is one item's, which is then left out."""
+        if not (error.line and error.file and error.file.startswith(folder)):
+            return False
+        line = source.lines[error.line - 1]
+        if line.is_tie:
+            return any([self._loosen(entry) for entry in line.about])
+        return any([self._withdraw(entry, error.reason) for entry in line.about])
+
+    def _mended(self, source: Source, failures: list[Result]) -> bool:
+        stale: dict[Link | Fact, None] = {}
+        changed = False
+        wrong = {x.statement.occurrence.location for x in self.links if x.state is State.WRONG}
+        for result in failures:
+            about = source.lines[result.item.line - 1].about if result.item.line else ()
+            if result.verdict is Verdict.STALE:
+                stale |= dict.fromkeys(_meant(about, result))
+            elif about:
+                reason = result.reason or result.verdict
+                changed |= any([self._withdraw(entry, reason) for entry in _meant(about, result)])
+            elif result.place not in wrong and (text := result.details.get("document has")):
+                changed |= self._hold_unchecked(text, result)
+        return any([self._loosen(entry) for entry in stale]) or changed
+
+    def _hold_unchecked(self, text: str, result: Result) -> bool:
+        """The gate knows less of a formula's context than a scan, which does not call it wrong."""
+        same = [x for x in self.links if x.statement.occurrence.text == text]
+        if self._remarks.count(text) >= max(len(same), 1):
+            return False
+        self._remarks.append(text)
+        for link in same:
+            if link.statement.occurrence.location == result.place and link.state is State.OPEN:
+                note = f"{link.note} Under this section's hypotheses it is refuted as it stands."
+                self._replace(link, replace(link, state=State.FALSE, note=note))
+        return True
+
+    def _loosen(self, entry: Link | Fact) -> bool:
+        held = entry.statement.occurrence if isinstance(entry, Link) else entry
+        last = self._holds.get(held, Hold.MEANING)
+        if last is Hold.QUOTE and isinstance(entry, Link):
+            return self._withdraw(entry, "the gate reads it otherwise; give a table of notation")
+        self._holds[held] = Hold(min(last + 1, Hold.NONE))
+        return last is not Hold.NONE
+
+    def _withdraw(self, entry: Link | Fact, reason: str) -> bool:
+        """A fact takes with it the steps that need it."""
+        if isinstance(entry, Link):
+            links, before = [entry] * (entry in self.entries), len(self.entries)
+        else:
+            links = [link for link in self.links if key(entry) in map(key, link.needs)]
+            before = len(self.entries)
+            self.entries = [other for other in self.entries if other is not entry]
+        for link in links:
+            note = f"is proved on its own, but not in this file: {reason}."
+            self._replace(link, replace(link, state=State.OPEN, note=note))
+        return bool(links) or len(self.entries) < before
+
+    def _replace(self, old: Link, new: Link) -> None:
+        self.entries[self.entries.index(old)] = new
+
+
+def _meant(about: tuple[Link | Fact, ...], result: Result) -> tuple[Link | Fact, ...]:
+    """Of the items on a line, the one that a result is about, if that can be told."""
+    own = [x for x in about if x.term and show(x.term) == show(result.item.term)]
+    return tuple(own) or about

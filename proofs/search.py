@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from .citations import Citation, Citations, cited
@@ -25,6 +26,7 @@ from .outline import Context, Item, Kind, is_arithmetic
 if TYPE_CHECKING:
     from .prover.driver import Prover
 
+MAX_EARLIER = 60  # older steps serve only where the author names them
 QUICK_SECONDS = 1.0  # for searches on which passing does not depend
 ASIDE_SECONDS = 3.0  # for a formula that only the document has
 Progress = Callable[[Item], None]
@@ -96,7 +98,7 @@ class Search:
         candidates = [*self.contradictions, *self.cache[key]]
         if answer := self.recall(claim, candidates, VERDICTS, allowed):
             return answer
-        earlier = list(self.proofs) if item.using is None else steps
+        earlier = self.latest() if item.using is None else steps
         point = {} if item.written else item.point  # an erratum's is against its written form
         answer = self.ask("decide", claim, self.timeout, point, earlier, item, hypotheses)
         if answer.evidence is None and item.using is not None:
@@ -111,7 +113,7 @@ class Search:
             answer = self.recall(claim, self.cache[key], VERDICTS)
             if answer is None:
                 limit = min(self.timeout, ASIDE_SECONDS)
-                answer = replace(self.ask("decide", claim, limit, {}, list(self.proofs)), key=key)
+                answer = replace(self.ask("decide", claim, limit, {}, self.latest()), key=key)
                 self.cache[key] += [answer] * (answer.evidence is not None)
         except Rejected as error:
             return Answer(None, str(error))
@@ -120,7 +122,7 @@ class Search:
     def mistake(self, item: Item, claim: Claim) -> Answer:
         key = claim.holds(claim.statement)
         return self.recall(claim, self.cache[key], AT_A_POINT) or replace(
-            self.ask("refute", claim, self.timeout, item.point, list(self.proofs)), key=key
+            self.ask("refute", claim, self.timeout, item.point, self.latest()), key=key
         )
 
     def citation(self, item: Item, claim: Claim) -> Answer:
@@ -200,6 +202,9 @@ class Search:
         return None
 
     # The prover
+
+    def latest(self) -> list[Item]:
+        return list(islice(reversed(self.proofs), MAX_EARLIER))[::-1]
 
     @cached_property
     def prover(self) -> Prover:

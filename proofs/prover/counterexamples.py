@@ -6,9 +6,11 @@ from contextlib import suppress
 from random import Random
 
 from flint import ctx as arithmetic
+from flint import fmpq
 
 from ..kernel.errors import Rejected
 from ..kernel.meaning import core
+from ..kernel.syntax import MAX_DIGITS
 from ..kernel.terms import FALSE, TRUE, Term, make, substitute, subterms
 from .algebra import operators
 from .build import Stuck
@@ -86,9 +88,12 @@ def _candidates(plain: Hunt, names: list[str], effort: int) -> Iterator[Assignme
         yield from _with_digits(bits, hunt.visit_landmarks(effort)) if effort > 1 else ()
 
 
+def _numbers(point: Assignment) -> list[fmpq]:
+    return [part.value for part in subterms(*point.values()) if part.op == "num"]
+
+
 def _is_modest(point: Assignment) -> bool:
-    numbers = [part.value for part in subterms(*point.values()) if part.op == "num"]
-    return all(number.height_bits() < 32 for number in numbers)
+    return all(number.height_bits() < 32 for number in _numbers(point))
 
 
 def _as_defined(point: Assignment, hypotheses: Term) -> Assignment:
@@ -107,8 +112,22 @@ def points_where(
 ) -> Iterator[Assignment]:
     """Candidates for points where the hypotheses and the goal hold. Effort 0 is a glance."""
     plain = Hunt(ctx, names, make("and", hypotheses, goal), goal)
+    refined = False
+    for point in _confirmed(plain, _candidates(plain, names, effort), effort):
+        if not _is_modest(point) and not refined:
+            refined = True
+            simpler = itertools.chain(plain.visit_landmarks(1), plain.look(200, spread=0.5))
+            yield from itertools.islice(filter(_is_modest, _confirmed(plain, simpler, 0)), 1)
+        if all(len(f"{n}".strip("-0")) < MAX_DIGITS for x in _numbers(point) for n in (x.p, x.q)):
+            yield point
+            if (written := _as_defined(point, hypotheses)) != point:
+                yield written
+
+
+def _confirmed(plain: Hunt, points: Iterator[Assignment], effort: int) -> Iterator[Assignment]:
+    """Those at which the exact values still seem to do."""
     seen, ties = set(), 0
-    for point in _candidates(plain, names, effort):
+    for point in points:
         if (key := frozenset(point.items())) in seen:
             continue
         seen.add(key)
@@ -120,5 +139,3 @@ def points_where(
         ties += tied
         if score > TIE or (tied and ties <= 2 + 2 * effort):
             yield point
-            if (written := _as_defined(point, hypotheses)) != point:
-                yield written

@@ -46,6 +46,7 @@ ROUNDS = (
 INTERRUPTIONS = ((250, 1), (1_200, 2))
 DIAGNOSIS_SECONDS = 0.1
 GRACE_SECONDS = 0.5  # for the search to stop by itself, or the kernel to finish its check
+MAX_STEPS_KEPT = 80  # what many steps have left behind slows down the next
 MAX_FRAMES = 3_000
 NAMED_LAWS = frozenset(["uniform", "normal", "bernoulli", "joint"])
 WORK_PER_DEPTH = 80
@@ -89,10 +90,17 @@ class Prover:
 
     def __init__(self, checker: Checker | None = None) -> None:
         self.checker = checker or Checker()
+        self.forget()
+
+    def forget(self) -> None:
         self.search = Search(ENGINE)
         self.contexts: Contexts = {}
+        self.decided = 0
 
     def decide(self, claim: Claim, help: Help | None = None, timeout: float = 10) -> Outcome:
+        if self.decided >= MAX_STEPS_KEPT:
+            self.forget()
+        self.decided += 1
         return _Attempt(self, claim, help or Help()).run(_Attempt.decide_in_turns, timeout)
 
     def refute(self, claim: Claim, help: Help | None = None, timeout: float = 10) -> Outcome:
@@ -132,7 +140,7 @@ class _Attempt:
             reason = "too large: the search needs too much memory"
         except Overdue:
             reason = f"{self.stage or 'neither proved nor refuted'} within {timeout:g} s"
-        self.prover.search, self.prover.contexts = Search(ENGINE), {}  # it stopped just anywhere
+        self.prover.forget()  # it stopped just anywhere
         return Outcome(None, reason=reason)
 
     def outcome(self, task: "Callable[[_Attempt], Evidence | None]", timeout: float) -> Outcome:

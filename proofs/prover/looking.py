@@ -5,12 +5,14 @@ from functools import cached_property
 
 from ..kernel.terms import FALSE, ZERO, Term, lt, make
 from .algebra import atoms, cached, linear_in, monomials, negated, normal, operators
+from .build import Node
 from .context import Context, Fact
 from .numeric import ELEMENTARY, Column, Points, unknowns
 from .region import Constraint, Region
 
 SAMPLES = 32
 MORE_SAMPLES = 360
+MAX_IMPLIED = 12
 NOISE = 1e-20  # a point may lie this far outside a fact that rounding cannot decide
 
 
@@ -61,20 +63,39 @@ def connected(ctx: Context, terms: Iterable[Term]) -> tuple[list[Fact], list[Ter
     reached = dict.fromkeys(u for term in terms for u in unknowns(term))
     key = ("connected", frozenset(reached))
     if key not in ctx.memo:
-        waiting, found = _binding(ctx, key[1]), []
-        while near := [f for f in waiting if any(u in reached for u in _links(ctx, f))]:
-            found += near
-            reached.update(dict.fromkeys(u for fact in near for u in unknowns(fact.polynomial)))
-            waiting = [fact for fact in waiting if not any(fact is other for other in near)]
+        linked: dict[Term, list[Fact]] = {}
+        for fact in _binding(ctx, key[1]):
+            for unknown in _links(ctx, fact):
+                linked.setdefault(unknown, []).append(fact)
+        near: dict[Node, Fact] = {}
+        queue = list(reached)
+        for unknown in queue:
+            for fact in linked.get(unknown, ()):
+                near[fact.proof] = fact
+                news = [u for u in unknowns(fact.polynomial) if u not in reached]
+                reached.update(dict.fromkeys(news))
+                queue += news
+        found = list(near.values())
         ctx.memo[key] = found, list(reached)
     result: tuple[list[Fact], list[Term]] = ctx.memo[key]
     return result
 
 
+def is_entangled(ctx: Context, term: Term) -> bool:
+    """Whether so many facts couple its unknowns that taking them one by one is slow."""
+    return sum(len(unknowns(fact.polynomial)) > 1 for fact in connected(ctx, [term])[0]) > 3
+
+
 def relevant(ctx: Context, term: Term) -> list[Fact]:
-    """The facts, implied ones too, about nothing but what constrains the term."""
-    reached = set(connected(ctx, [term])[1])
-    return [fact for fact in ctx.facts.values() if reached.issuperset(unknowns(fact.polynomial))]
+    """The facts about nothing but what constrains the term. Of implied ones, the most alike."""
+    reached, own = set(connected(ctx, [term])[1]), set(atoms(term))
+    found = [fact for fact in ctx.facts.values() if reached.issuperset(unknowns(fact.polynomial))]
+    joint = [fact for fact in reversed(found) if fact.implied and len(atoms(fact.polynomial)) > 1]
+    if len(joint) <= MAX_IMPLIED:
+        return found
+    joint.sort(key=lambda fact: len(own.symmetric_difference(atoms(fact.polynomial))))
+    dropped = {fact.proof for fact in joint[MAX_IMPLIED:]}
+    return [fact for fact in found if fact.proof not in dropped]
 
 
 def is_whole(ctx: Context, unknown: Term) -> bool:

@@ -16,8 +16,6 @@ from .numeric import ELEMENTARY, is_plain
 from .schedule import deepening
 from .task import Established, Use
 
-MAX_EARLIER = 60  # older steps serve only where the author names them
-
 
 class Unmet(Exception):
     def __init__(self, name: str, condition: Term) -> None:
@@ -47,7 +45,7 @@ def add_earlier(
     }
     kept = frozenset(formula for formula in ctx.assumed if formula.free <= fixed)
     symbols = _symbols(goal).union(*[_symbols(f.polynomial) for f in ctx.facts.values()])
-    statements = {step: step.statement for step in steps[-MAX_EARLIER:]}
+    statements = {step: step.statement for step in steps}
     for statement in reversed(statements.values()):
         symbols |= _symbols(statement) if _symbols(statement) & symbols else set()
     for step, statement in statements.items():

@@ -14,7 +14,7 @@ from ..algebra import Monomial, atoms, monomials, normal, product, rank, scaled
 from ..build import Node
 from ..comparisons import Goal
 from ..context import Context, Fact, Part
-from ..looking import connected, may_be_empty, relevant
+from ..looking import connected, is_entangled, may_be_empty, relevant
 from ..numeric import unknowns
 from ..ranges import bound, extent, with_sign
 from ..signs import is_arithmetic, is_strict, nonnegative
@@ -200,13 +200,13 @@ def solve(ctx: Context, claim: Term, polynomial: Term, columns: list[Column]) ->
     return ctx.combine(claim, *parts)
 
 
+def _is_linear(polynomial: Term) -> bool:
+    return all(sum(n for _, n in monomial) <= 1 for monomial in monomials(polynomial))
+
+
 def _by_programs(ctx: Context, claim: Term, polynomial: Term, large: bool = True) -> Node | None:
     facts = _usable_facts(ctx, polynomial)
-    linear = all(
-        sum(n for _, n in m) <= 1
-        for p in [polynomial, *[p for p, _ in facts]]
-        for m in monomials(p)
-    )
+    linear = all(map(_is_linear, [polynomial, *[gap for gap, _ in facts]]))
     for rounds in (0,) if linear else (1, ROUNDS) if facts else ():
         if rounds > 1 and (not large or ctx.search.depth + ctx.search.free_steps < 1):
             ctx.search.cut_off = True
@@ -226,9 +226,16 @@ def _by_programs(ctx: Context, claim: Term, polynomial: Term, large: bool = True
 
 def by_chained_facts(ctx: Context, goal: Goal) -> Node | None:
     """A linear program comes first where many facts would have to be chained one by one."""
-    facts = connected(ctx, [goal.polynomial])[0]
-    coupled = sum(len(unknowns(fact.polynomial)) > 1 for fact in facts)
-    return by_linear_program(ctx, goal) if coupled > 3 else None
+    return by_linear_program(ctx, goal) if is_entangled(ctx, goal.polynomial) else None
+
+
+def by_linear_facts(ctx: Context, goal: Goal) -> Node | None:
+    """A long chain of linear facts, at a cost that a side question can bear."""
+    if not _is_linear(goal.polynomial) or not is_entangled(ctx, goal.polynomial):
+        return None
+    facts = [f for f in connected(ctx, [goal.polynomial])[0] if f.relation != "ne"]
+    usable = [(fact.polynomial, fact.proof) for fact in facts if _is_linear(fact.polynomial)]
+    return solve(ctx, goal.formula, goal.polynomial, _generate(ctx, goal.polynomial, usable, 0))
 
 
 def by_equations(ctx: Context, goal: Goal) -> Node | None:

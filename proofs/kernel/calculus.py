@@ -1,7 +1,7 @@
 """Derivatives of elementary terms, with the conditions under which they are right."""
 
-from .errors import Rejected
-from .terms import ONE, TWO, ZERO, Term, eq, integer_exponent, le, lt, make, not_, subterms
+from .errors import Rejected, require
+from .terms import ONE, TWO, ZERO, Term, eq, fill, integer_exponent, le, lt, make, not_, subterms
 
 _SMOOTH = ("bound", "add", "mul", "exp", "sin", "cos", "atan", "erf")
 
@@ -13,7 +13,7 @@ def conditions(body: Term, smooth: bool) -> list[Term]:
     hold near any point at which they hold.
     """
     found = []
-    for term in subterms(body, enter=lambda part: part.loose):
+    for term in subterms(body, enter=lambda part: part.loose and part.op != "derivative"):
         if not term.loose or term.op in _SMOOTH:
             continue
         exponent = integer_exponent(term)
@@ -25,6 +25,10 @@ def conditions(body: Term, smooth: bool) -> list[Term]:
             found.append(lt(ZERO, term.args[0]))
         elif term.op == "sqrt":
             found.append(le(ZERO, term.args[0]))
+        elif term.op == "derivative":
+            at, inner = term.args
+            found += [fill(condition, at) for condition in conditions(inner, smooth=True)]
+            found += conditions(at, smooth) + conditions(_worked_out(term), smooth)
         elif term.op == "max":
             found += [not_(eq(*term.args))] if smooth else []
         else:
@@ -37,11 +41,19 @@ def derivative(body: Term) -> Term:
     slopes: dict[Term, Term] = {}
 
     def slope(term: Term) -> Term:
+        if term.op == "derivative" and term.loose:
+            return slope(_worked_out(term))
         if term not in slopes:
             slopes[term] = _rule(term, [slope(arg) for arg in term.args]) if term.loose else ZERO
         return slopes[term]
 
     return slope(body)
+
+
+def _worked_out(term: Term) -> Term:
+    """A derivative within a body. It equals this wherever its own body's conditions hold."""
+    require(term.args[1].loose <= 1, "a derivative in two variables is not elementary")
+    return fill(derivative(term.args[1]), term.args[0])
 
 
 def _rule(term: Term, slopes: list[Term]) -> Term:

@@ -5,12 +5,14 @@ Balls cost about as much as floats here, never overflow, and know when digits ha
 
 import operator
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import cache, lru_cache, reduce
 from itertools import accumulate, islice
 
 from flint import arb, fmpq
 from flint import ctx as arithmetic
 
+from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
 from ..kernel.evaluation import Evaluator, Value, enclosure
 from ..kernel.intervals import Interval
@@ -199,6 +201,9 @@ class Points:
             return [value] * self.count
         if op in ("sum", "product") and args[0].op == "between":
             return self._over_range(term)
+        if op == "derivative":
+            with suppress(Rejected):
+                return self.values(fill(derivative(args[1]), args[0]))
         if op == "integral":
             return self._integral(term)
         return self._limit(term) if op == "limit" else [NAN] * self.count

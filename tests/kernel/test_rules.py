@@ -325,6 +325,26 @@ def test_only_elementary_functions_have_a_derivative():
         calculus.derivative(body("floor(x)"))
 
 
+@pytest.mark.parametrize(
+    ("text", "needed"),
+    [
+        ("Derivative(log(x), x)", "0 < x"),
+        ("Derivative(sqrt(x), x)", "0 < x"),
+        ("Derivative(0*log(y), (y, x - 1))", "0 < x - 1"),
+        ("Derivative(y, (y, log(x)))", "0 < x"),
+    ],
+)
+@pytest.mark.parametrize("smooth", [True, False])
+def test_an_inner_derivative_brings_its_own_conditions(text, needed, smooth):
+    assert term(needed) in [fill(c, X) for c in calculus.conditions(body(text), smooth)]
+
+
+@pytest.mark.parametrize("text", ["Derivative(x*y, y)", "Derivative(Abs(x), x)"])
+def test_an_inner_derivative_in_two_variables_or_with_a_kink_is_refused(text):
+    with pytest.raises(Rejected, match="elementary"):
+        slope_theorem(X, body(text))
+
+
 def parity(indices):
     return reduce(lambda a, b: make("iff", a, b), [term(f"x < {k}") for k in indices])
 

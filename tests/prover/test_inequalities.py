@@ -71,6 +71,17 @@ CASES = {
     "bounds of another variable": ("tan(x) < tan(y)", "-pi/2 < x < y < pi/2", "tan(y)", "y"),
     "images": ("x <= y", "x >= 0; y >= 0; p > 0; x**p <= y**p", "<=", "<"),
     "facts with exponentials": ("z**3*w > exp(3*x + y)", "z > exp(x); w > exp(y)", "3*x", "4*x"),
+    "derivative": ("Derivative(x*log(x), x) == log(x) + 1", "x > 0", " + 1", ""),
+    "second derivative": ("Derivative(log(1 - p + p*exp(t)), t, t) <= 1/4", "0 < p < 1", "4", "5"),
+    "third derivative": ("Derivative(x**4, x, x, x) == 24*x", "", "24", "12"),
+    "either sign": ("exp(-1/x**2) < 5*x**8", "x != 0", "5*", "4.68*"),
+    "threshold": ("d*log(m) <= m", "d >= 1; m >= 4*d*log(2*d)", "<= m", "<= m/4"),
+    "long chain": (
+        "x12**2 + x11 <= 2",
+        "x0 <= 1; x12 > 0; " + "; ".join(f"x{i + 1} <= x{i}" for i in range(12)),
+        "<= 2",
+        "< 2",
+    ),
     "atan of one": ("4*atan(1) == pi", "", "4", "3"),
     "a root of a fact": (
         "q <= p + sqrt(2*p*e) + 2*e",

@@ -330,8 +330,9 @@ class _Reader:
         # In "where z = 3/2 = 1.5", only the first link is a condition.
         first = chain[0].readings[0].term if chain[0].readings else term
         calculates = found is not chain[0] and term.op in ("eq", "approx") and first.op == "eq"
-        # And "where log y <= y was used" restricts no letter.
-        recalls = own.cue == "where" and term.op in paper.SIDED and term.args[0].op != "var"
+        # And "where log y <= y was used" restricts no letter, nor does "at x + x = 2x".
+        recalls = own.cue == "where" or (own.cue in ("at", "with", "given") and term.op == "eq")
+        recalls = recalls and term.op in paper.SIDED and term.args[0].op != "var"
         recalls = recalls and term.args[0].free == term.args[1].free
         if own.cue and term.free and not calculates and not recalls:
             hypotheses = _hypotheses(term)

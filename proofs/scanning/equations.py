@@ -12,17 +12,18 @@ from ..kernel.terms import ZERO, Term, fill, le, make, not_, num, substitute, su
 from ..kernel.verdicts import Claim, Finding
 from ..notation.formulas.names import stem_of
 from ..notation.printer import show
-from .cases import PIECEWISE, Case, Cases, parts
+from ..prover.algebra import size
+from .cases import PIECEWISE, Case, Cases
 from .explanations import explanation
 from .findings import Step, skipped
 from .ingredients import are_related, is_worked_out, same_letters, same_moments
 from .reasons import Skip
 from .sampling import Sample, is_costly
 from .setting import Setting
-from .slips import Slip, find_slip, renaming
+from .slips import Slip, find_slip
 from .verdicts import DISPROOF_WORK, Attack, is_proved, refuted
 
-_LONG = 10  # parts; a shorter equation may be near an identity by chance
+_LONG = 13  # parts; a shorter equation may be near an identity by chance
 _LONGEST_SHOWN = 200  # characters
 _CONSTANTS = ("C", "K", "const", "constant")
 _MAX_UNROLLED = 12
@@ -37,16 +38,15 @@ def false_equation(cases: Cases) -> Step | None:
     for case in first:
         if case.is_closed or not all(map(setting.is_near, case.definitions)):
             continue
-        if not _may_be_algebra(case, setting) or not case.fails:
+        if not _may_be_algebra(case, setting):
             continue
         term = case.meaning.term
         slip = None if is_costly(term) else find_slip(term, case.sample)
-        slip = slip or _mistyped_letter(case, setting)
-        if not (_is_slip(case, slip, setting) if slip else _is_plainly_algebra(case, cases)):
+        if not ((slip and _is_slip(case, slip, setting)) or _is_plainly_algebra(case, cases)):
             continue
         if any(True in other.truths and not other.fails for row in cases.rows for other in row):
             return skipped(Skip.CONDITIONAL)
-        if not (slip and slip.is_telling) and (setting.may_approximate or _has_constant(term)):
+        if not (slip and slip.of_sign) and (setting.may_approximate or _has_constant(term)):
             return skipped(Skip.ASYMPTOTIC)
         if excuse := setting.excuse() or explanation(case, cases):
             return skipped(excuse)
@@ -86,28 +86,23 @@ def _may_be_algebra(case: Case, setting: Setting) -> bool:
     if not (left & right or is_worked_out(term)) or setting.may_call(case.term):
         return False
     is_close = len(left ^ right) <= 2 or left <= right or right <= left
-    return is_close and case.fails and same_moments(term)
-
-
-def _mistyped_letter(case: Case, setting: Setting) -> Slip | None:
-    strays = setting.strays(case.meaning.term)
-    return renaming(case.meaning.term, strays[0], case.sample) if len(strays) == 1 else None
+    return is_close and case.fails
 
 
 def _is_slip(case: Case, slip: Slip, setting: Setting) -> bool:
     """A change of sign drops nothing, so no unstated value of a letter would look like one."""
     term = case.meaning.term
-    if not (slip.is_telling or same_letters(term, case.sample)):
+    if not (slip.of_sign or (same_letters(term, case.sample) and same_moments(term))):
         return False
     if is_worked_out(term) or setting.is_calculation or setting.is_universal(case.term):
         return True
-    return (parts(term) >= _LONG or setting.is_rewriting) and not setting.is_asking
+    return (size(term) >= _LONG or setting.is_rewriting) and not setting.is_asking
 
 
 def _is_plainly_algebra(case: Case, cases: Cases) -> bool:
     """With no slip in sight, the text must leave no doubt that it is about plain numbers."""
     setting, meaning, term = cases.setting, case.meaning, case.meaning.term
-    if meaning.atoms or meaning.of_matrices or are_related(meaning):
+    if meaning.atoms or meaning.of_matrices or are_related(meaning) or not same_moments(term):
         return False
     if any(part.op in PIECEWISE for part in subterms(term)):
         return False

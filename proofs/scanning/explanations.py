@@ -76,7 +76,8 @@ def _special_cases(case: Case, setting: Setting) -> Iterator[list[Sample]]:
     for x, y in combinations(names, 2):
         if {stem_of(x), stem_of(y)} <= _SHARES:
             yield [sample.varied([row | {y: 1 - row[x]} for row in sample.rows])]
-        if stem_of(x) == stem_of(y) and _EQUAL.search(setting.around):
+        is_transposed = sorted(x) == sorted(y)  # as in a symmetric matrix
+        if stem_of(x) == stem_of(y) and (is_transposed or _EQUAL.search(setting.around)):
             yield [sample.varied([row | {y: row[x]} for row in sample.rows])]
     for name in names:
         if stem_of(name) in _SHARES and _FAIR.search(setting.around):

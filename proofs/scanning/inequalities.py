@@ -35,7 +35,9 @@ def false_inequality(cases: Cases) -> Step | None:
         return None
     readings = cases.alike(fullest)
     step = _in_its_range(readings) if in_range else None
-    return step or _everywhere(readings)
+    if step or not all(map(setting.is_near, cases.statement.facts)):
+        return step
+    return _everywhere(readings, by_custom=setting.is_chained and left == right)
 
 
 def _ordinary(case: Case) -> list[Term]:
@@ -66,10 +68,12 @@ def _in_its_range(readings: list[Case]) -> Step | None:
     return None if step.ok else step
 
 
-def _everywhere(readings: list[Case]) -> Step | None:
+def _everywhere(readings: list[Case], by_custom: bool) -> Step | None:
+    """Custom may narrow the domain only of a bound inside a calculation, not of a condition."""
     attacks = []
     for case in readings:
-        term, hypotheses = case.meaning.term, _ordinary(case)
+        term = case.meaning.term
+        hypotheses = _ordinary(case) if by_custom else list(case.meaning.hypotheses)
         if True in case.truths or False not in case.truths:
             return None
         if not is_proved(not_(term), [*hypotheses, *where_defined(term)], DISPROOF_WORK // 3):

@@ -56,8 +56,10 @@ def _essential(side: Term, sample: Sample) -> set[str]:
 
 
 def same_letters(term: Term, sample: Sample) -> bool:
-    left, right = term.args[:2]
-    return left.free == right.free or _essential(left, sample) == _essential(right, sample)
+    """One that cancels on one side counts, unless another takes its place."""
+    left, right = (_essential(side, sample) for side in term.args[:2])
+    is_written_alike = term.args[0].free == term.args[1].free
+    return left == right or (is_written_alike and (left < right or right < left))
 
 
 def same_moments(term: Term) -> bool:

@@ -44,6 +44,7 @@ _PLAIN = frozenset(
 CALCULUS = ("derivative", "integral", "integral_from", "integral_to", "integral_all", "limit")
 _MOMENTS = {"E": 1, "E_": 1, "Var": 1, "Cov": 2}  # with their numbers of arguments
 _CONSTANTS = frozenset("a b c d k m n p t w mu alpha beta gamma theta lam sigma".split())  # noqa: SIM905
+_ARGUMENTS = ("x", "t")
 _SIZES = ("n", "N", "m")
 
 
@@ -205,6 +206,10 @@ class _Interpreter:
         if part.value == "derivative_of" and args[1].value in args[0].free:
             body = abstract(args[0], args[1].value)
             return walk(make("derivative", args[1], body, value=args[1].value), level)
+        if part.value == "prime" and len(args[0].free) == 1 and not self.has_matrix:
+            (name,) = args[0].free
+            if stem_of(name) in _ARGUMENTS:  # as in (log x)'
+                return walk(make("call", args[0], var(name), value="derivative_of"), level)
         if part.value in ("transpose", "inner_product") or _is_length(part):
             self.of_matrices = True
             operands = [walk(arg, level) for arg in args[: 1 + (part.value == "inner_product")]]

@@ -15,12 +15,13 @@ from ..transforms import Visit, transform
 from .numerics import compared, numeric
 
 Units = Mapping[Term, fmpq]
+_REACH = 500  # enough for a double integral
 _MAX_INPUTS = 40
 _EXACT_BELOW = 1_000  # a smaller product of integers is not rounded to tens
 
 
 def value_of(term: Term) -> arb:
-    return Points(1).values(numeric(term))[0]
+    return Points(1, reach=_REACH).values(numeric(term))[0]
 
 
 def truth(relation: Term) -> bool | None:

@@ -49,7 +49,7 @@ def integers_in(terms: Iterable[Term]) -> set[str]:
 
 
 def customary(name: str) -> list[Term]:
-    """What a reader takes for granted of a letter. It only ever keeps a scan quiet."""
+    """What a reader takes for granted of a letter."""
     stem, x = stem_of(name.partition("(")[0]), var(name)
     if stem in _COUNTS | _INDICES:
         return [make("integer", x), make("ge", x, ONE)]

@@ -5,7 +5,7 @@ An equation to solve, or one that rests on an unstated fact, is seldom so close 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from ..kernel.errors import Rejected
-from ..kernel.terms import ONE, TWO, Term, make, num, substitute, var
+from ..kernel.terms import ONE, TWO, Term, make, num, var
 from ..prover.numeric import rational, simplest_between
 from .interpretation import LAW
 from .sampling import Sample, structure
@@ -25,7 +25,7 @@ Edit = Callable[[Term], Iterator[Term]]
 
 class Slip(NamedTuple):
     corrected: Term
-    is_telling: bool  # it is no substitution that an unstated fact could justify
+    of_sign: bool
 
 
 def _everywhere(term: Term, edit: Edit) -> Iterator[Term]:
@@ -114,29 +114,16 @@ def _candidates(term: Term, sample: Sample) -> Iterator[Slip]:
     yield from (Slip(changed, True) for changed in pairs)
 
 
-def _first_true(slips: Iterable[Slip], term: Term, sample: Sample) -> Slip | None:
-    """Each change is tried at one point, and at the others only if it passes there."""
-    first = _where_false(term, sample)
+def find_slip(term: Term, sample: Sample) -> Slip | None:
+    """Each change is tried at one point where the equation is false, and only then at others."""
+    first = sample.varied([sample.rows[sample.truths(term).index(False)]])
     other_data = sample.varied(values=structure(sample.meaning, simple=True))
-    for slip in islice(slips, MAX_TRIES):
+    for slip in islice(_candidates(term, first), MAX_TRIES):
         with suppress(Rejected):
-            holds = all(each.holds(slip.corrected) for each in (first, sample, other_data))
-            if holds and not all(x.contains(0) for x in sample.values(slip.corrected.args[0])):
+            if not all(each.holds(slip.corrected) for each in (first, sample, other_data)):
+                continue
+            # Anything times zero is zero. But so is the covariance of independent variables.
+            is_zero = all(x.contains(0) for x in sample.values(slip.corrected.args[0]))
+            if not is_zero or (slip.of_sign and sample.meaning.random):
                 return slip
     return None
-
-
-def _where_false(term: Term, sample: Sample) -> Sample:
-    return sample.varied([sample.rows[sample.truths(term).index(False)]])
-
-
-def find_slip(term: Term, sample: Sample) -> Slip | None:
-    """The equation must be false at one of the points."""
-    return _first_true(_candidates(term, _where_false(term, sample)), term, sample)
-
-
-def renaming(term: Term, stray: str, sample: Sample) -> Slip | None:
-    """Another of its letters, in the place of one that the document has nowhere else."""
-    others = [name for name in sample.letters if name in term.free and name != stray]
-    renamed = (Slip(substitute(term, {stray: var(name)}), True) for name in others)
-    return _first_true(renamed, term, sample)

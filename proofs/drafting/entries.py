@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -29,11 +30,20 @@ class State(StrEnum):
 
 
 Key = tuple[str | None, Term]
+Facts = tuple[Fact, ...]
 
 
 def key(fact: Fact) -> Key:
     """What a fact says, wherever it stands."""
     return fact.symbol, fact.term
+
+
+def ordered(facts: Iterable[Fact]) -> Facts:
+    """Each once, the definitions first."""
+    unique: dict[Key, Fact] = {}
+    for fact in facts:
+        unique.setdefault(key(fact), fact)
+    return tuple(sorted(unique.values(), key=lambda fact: not fact.symbol))
 
 
 def stated(fact: Fact) -> Term:
@@ -52,18 +62,20 @@ class Link:
     statement: Statement
     state: State
     term: Term | None = None
-    facts: tuple[Fact, ...] = ()  # that it was decided under, definitions first
-    in_force: tuple[Fact, ...] = ()  # by the text, whether it uses them or not
+    facts: Facts = ()  # that it was decided under, definitions first
+    in_force: Facts = ()  # by the text, whether it uses them or not
     note: str = ""  # what is missing, or what the reader should know
+    follows: bool = False  # the kernel proved `term` under `facts`, which may include proposals
+    is_quoted: bool = False  # `term` is not what the document's formula means
 
     @property
     def scope(self) -> tuple[str, ...]:
         return self.statement.scope
 
     @property
-    def needs(self) -> tuple[Fact, ...]:
+    def needs(self) -> Facts:
         """What the file must assume around it."""
-        return self.facts if self.state in (State.PROVED, State.PROPOSED) else ()
+        return self.facts if self.follows else ()
 
     @cached_property
     def letters(self) -> frozenset[str]:
@@ -74,5 +86,18 @@ class Link:
 @dataclass(eq=False)
 class Section:
     title: str
-    body: list[Fact | list[Link] | Section] = field(default_factory=list)  # a list is a chain
+    body: list[Element] = field(default_factory=list)
     scope: tuple[str, ...] = ()  # of the text
+
+    def walk(self) -> Iterator[tuple[Link | Fact, Section]]:
+        """Each entry, with the innermost section around it."""
+        for element in self.body:
+            if isinstance(element, Section):
+                yield from element.walk()
+            else:
+                yield from (
+                    (x, self) for x in (element if isinstance(element, list) else [element])
+                )
+
+
+Element = Fact | list[Link] | Section  # a list is a chain

@@ -20,7 +20,7 @@ from ..notation.printer import RESERVED, fresh_name, show
 from ..notation.statements import as_logged
 
 MAX_CHARACTERS = 2_000
-_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,29}")
 _OURS = frozenset(["doc", "symbols", "Function", "Derivation", "Implies"])
 _SHORTER = {"epsilon": "eps", "l": "l_", "I": "I_", "O": "O_"}  # linters refuse the last three
 _SIGNS = {
@@ -28,7 +28,7 @@ _SIGNS = {
     ast.In: "in", ast.NotIn: "not in", ast.And: "and", ast.Or: "or",
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/",
 }  # fmt: skip
-_INDENT = "    "
+INDENT = "    "
 _OR, _AND, _RELATION, _SUM, _PRODUCT, _TIGHTER = range(6)
 Key = tuple[str, bool]  # a name, and whether it is a function's
 
@@ -121,7 +121,7 @@ class Symbols:
         for name, function in keys:
             own = name
             if first[name] != function:
-                own = fresh_name(name + ("_of" if function else "_value"), taken)
+                own = fresh_name(name.rstrip("_") + ("_of" if function else "_value"), taken)
             wanted = f"{own}_" if own in reserved else _SHORTER.get(own, own)
             python = own if wanted == own else fresh_name(wanted, taken)
             taken |= {own, python}
@@ -197,12 +197,12 @@ def _factor(node: ast.expr) -> str:
 
 
 def bracketed(opening: str, inside: Iterable[str], closing: str) -> list[str]:
-    return [opening, *(_INDENT + line for line in inside), closing]
+    return [opening, *(INDENT + line for line in inside), closing]
 
 
 def broken(node: ast.expr, width: int, before: str = "", after: str = "") -> list[str]:
     """In lines of this width where that is possible. They need brackets around them."""
-    text, inner = before + ast.unparse(node) + after, width - len(_INDENT)
+    text, inner = before + ast.unparse(node) + after, width - len(INDENT)
     if len(text) <= width:
         return [text]
     if operands := _operands(node):
@@ -240,4 +240,4 @@ def broken(node: ast.expr, width: int, before: str = "", after: str = "") -> lis
 def _in_brackets(node: ast.expr, width: int, before: str, after: str) -> list[str]:
     if len(text := f"{before}({ast.unparse(node)}){after}") <= width:
         return [text]
-    return bracketed(before + "(", broken(node, width - len(_INDENT)), ")" + after)
+    return bracketed(before + "(", broken(node, width - len(INDENT)), ")" + after)

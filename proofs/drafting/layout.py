@@ -13,9 +13,8 @@ from typing import NamedTuple
 from ..kernel.terms import Term
 from ..scanning.statement import Fact, Role
 from ..scanning.verdicts import is_proved
-from .entries import Cue, Key, Link, Section, State, is_proposal, key
+from .entries import Cue, Facts, Key, Link, Section, State, is_proposal, key, ordered
 from .expressions import continues
-from .premises import Facts, ordered
 
 MAX_DEPTH = 9  # Python allows 20 nested blocks
 InForce = dict[Key, Fact]

@@ -23,7 +23,7 @@ _LONGEST = 32
 
 def slug(text: str) -> str:
     """Without a dot, which would read as the number of a link."""
-    return "-".join(re.findall(r"[A-Za-z0-9]+", text))[:_LONGEST].strip("-")
+    return "-".join(re.findall(r"[A-Za-z0-9]+(?:_[0-9]+)?", text))[:_LONGEST].strip("-")
 
 
 def _subject(side: Term) -> str:
@@ -53,6 +53,8 @@ def _describe(links: list[Term]) -> str:
     if not left.free and right.free:
         left, right, op = right, left, _MIRRORED.get(op, op)
     subject, other = _subject(left), _atom(right)
+    if op not in _RELATIONS and right.op == "num" and len(show(right)) < _LONGEST // 2:
+        return f"{subject or 'value'}-is-{show(right).replace('.', '_')}"
     if op not in _RELATIONS:
         return f"{subject or 'numeric'}-{'identity' if right.free else 'value'}"
     if other == "0" and op in _SIGNS:

@@ -2,39 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ..documents.paper import relations
 from ..kernel.terms import ONE, ZERO, Term, eq, make, substitute, subterms, var
+from ..notation.formulas.draft import STATISTICS
+from ..notation.formulas.names import stem_of
 from ..notation.sugar import sugared
 from ..notation.vocabulary import WORDS
 from ..scanning.context import Text
 from ..scanning.interpretation import Unfit, interpret
 from ..scanning.reasons import Skip
 from ..scanning.sampling import customary, integers_in
-from ..scanning.setting import NEAR
+from ..scanning.setting import NEAR, Setting
 from ..scanning.statement import Fact, Role, Statement, context_of
 from ..scanning.verdicts import where_defined
 from ..transforms import Visit, transform
-from .entries import Cue, key, stated
+from .entries import Cue, Facts, ordered, stated
 from .expressions import unwritable
 
-Facts = tuple[Fact, ...]
-_UNIVERSAL = frozenset(("all", "any", "every", "real", "reals", "arbitrary", "always", "general"))
+# With one of these, a sentence does not keep the conditions of those before it.
+_ANEW = frozenset(
+    """all any every real reals arbitrary always general generally otherwise else however but
+    conversely regardless""".split()  # noqa: SIM905
+)
 _BECAUSE = ("because", "since")
+_RANDOM_LETTERS = frozenset("XYZUVWS")
 _SIZES = ("n", "N", "m", "T")
 # A letter that is defined with one of these is left free, as its value may not be shown to exist.
 _OF_SETS = frozenset(("set", "filter", "image", "pair", "sup", "inf", "expect", "probability"))
 _MOST_CONDITIONS = 8
-
-
-def ordered(facts: Iterable[Fact]) -> Facts:
-    """Each once, the definitions first."""
-    unique: dict[object, Fact] = {}
-    for fact in facts:
-        unique.setdefault(key(fact), fact)
-    return tuple(sorted(unique.values(), key=lambda fact: not fact.symbol))
 
 
 def behind(term: Term, facts: Facts) -> frozenset[str]:
@@ -52,6 +50,17 @@ def uninterpreted(term: Term, facts: Facts) -> list[str]:
     heads = (part.args[0] if part.op == "at" else part for part in parts if part.args)
     names = (head.value for head in heads if head.op in ("call", "holds", "var"))
     return sorted({*names} - defined)
+
+
+def lacks_limits(term: Term) -> bool:
+    return any(x.startswith("range_of_") or x in ("first_index", "last_index") for x in term.free)
+
+
+def _random(term: Term) -> set[str]:
+    """The usual random letters under a probability or a mean. What is said of them is an event."""
+    statistics = [p for p in subterms(term) if p.op == "call" and stem_of(p.value) in STATISTICS]
+    inside = (part for part in subterms(*statistics) if part.op == "var")
+    return {part.value for part in inside if stem_of(part.value) in _RANDOM_LETTERS}
 
 
 def as_written(term: Term) -> Term:
@@ -82,7 +91,7 @@ class Premises:
 
     def obstacle(self, term: Term) -> str | None:
         """Why a term does not say of real numbers what the document says."""
-        if any(name.startswith("range_of_") or name == "last_index" for name in term.free):
+        if lacks_limits(term):
             return "an index in it has no range"
         if "dots" in term.free:
             return f"it is not plain arithmetic ({Skip.DOTS})"
@@ -115,9 +124,24 @@ class Premises:
             if fact.symbol and fact.role is Role.VALUE:
                 own = replace(own, symbol=None, term=eq(var(fact.symbol), own.term))
             of_sets = fact.symbol and any(part.op in _OF_SETS for part in subterms(own.term))
-            is_unfit = of_sets or self.obstacle(stated(own))
+            is_event = (
+                fact.symbol and own.term.op == "var" and not Setting.is_deliberate(fact)
+            )  # X = x
+            is_unfit = of_sets or is_event or self.obstacle(stated(own))
             self._usable[fact] = () if is_unfit or not own.letters else (own,)
         return self._usable[fact]
+
+    def worth_stating(self, fact: Fact) -> Facts:
+        """Though no step needs it. The range of an index is not, nor a mere equation."""
+        readings = fact.occurrence.readings if fact.occurrence else ()
+        is_index = any(r.term.op == "in" and r.term.args[1].op == "between" for r in readings)
+        if (
+            is_index
+            or lacks_limits(fact.term)
+            or not (fact.lasting and Setting.is_deliberate(fact))
+        ):
+            return ()
+        return tuple(own for own in self.usable(fact) if not uninterpreted(own.term, ()))
 
     def restate(self, fact: Fact, facts: Facts) -> None:
         """A second "definition" that follows from these facts leaves them in force."""
@@ -139,6 +163,10 @@ class Premises:
             for fact in facts
             if all(count == _arity(fact.term) for name, count in uses if name == fact.symbol)
         )
+        random = _random(term)
+        facts = tuple(
+            f for f in facts if f.symbol or f.term.op == "integer" or not f.letters & random
+        )
         return self._with_limits(statement, term, facts)
 
     def without_definitions(self, statement: Statement, term: Term, facts: Facts) -> Facts:
@@ -157,16 +185,20 @@ class Premises:
 
     def carried(self, statement: Statement, letters: frozenset[str], facts: Facts) -> Facts:
         """What the last few sentences require of letters of which nothing is in force."""
-        if not _UNIVERSAL.isdisjoint(statement.words) or statement.unread_condition:
+        if not _ANEW.isdisjoint(statement.words) or statement.unread_condition:
             return ()
-        bounded = [f for f in facts if not f.symbol and f.term.op != "integer"]
+        bounded = [
+            f
+            for f in facts
+            if not (f.symbol or f.term.op == "integer" or uninterpreted(f.term, facts))
+        ]
         unknown = letters.difference(*(fact.letters for fact in bounded))
         found: list[Fact] = []
         for sentence in range(statement.sentence - 1, statement.sentence - NEAR - 1, -1):
             conditions = [
                 own
                 for fact in self.text.of_sentence.get(sentence, ())
-                if fact.role is Role.HYPOTHESIS and not fact.lasting
+                if fact.role is Role.HYPOTHESIS and not fact.lasting and fact.cue != "since"
                 if fact.scope == statement.scope and fact.letters <= letters
                 for own in self.usable(fact)
                 if own.letters & unknown
@@ -201,7 +233,7 @@ class Premises:
         """Where it has a value, with and then without the ranges that its letters usually have."""
         meaning = context_of(facts).claim().meaning(term)
         conditions = [p for c in where_defined(meaning) for p in (c.args if c.op == "and" else [c])]
-        plain = [sugared(c) for c in conditions if _is_range(c)]
+        plain = [_facing(sugared(c)) for c in conditions if _is_range(c)]
         domain = [c for c in plain if c.free and not unwritable(c)][:_MOST_CONDITIONS]
         parts = subterms(meaning, enter=lambda part: part.op not in ("call", "at"))
         letters = [part for part in parts if part.op == "var"]
@@ -215,6 +247,13 @@ class Premises:
 def _is_range(condition: Term) -> bool:
     inner = condition.args[0] if condition.op == "not" else condition
     return inner.op in ("lt", "le", "eq", "integer")
+
+
+def _facing(condition: Term) -> Term:
+    """`x > 0` rather than `0 < x`."""
+    if condition.op in ("lt", "le") and not condition.args[0].free:
+        return make("gt" if condition.op == "lt" else "ge", *reversed(condition.args))
+    return condition
 
 
 def _arity(value: Term) -> int:

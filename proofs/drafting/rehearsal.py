@@ -7,7 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..allowance import timed_session
-from ..documents.occurrences import Occurrence
 from ..errors import InputError
 from ..loader import load
 from ..notation.printer import show
@@ -16,24 +15,25 @@ from ..scanning.scanner import Progress
 from ..scanning.statement import Fact
 from ..settings import Settings
 from .entries import Link, State, key
+from .holding import Hold, Holding
 from .layout import Layout
 from .settling import Settler
-from .source import Hold, Source
+from .source import Origin, Source
 
 MAX_ROUNDS = 30
 _MARGIN = 3  # a step must be proved in this fraction of its time, so that a slower run passes too
 
 
 class Rehearsal:
-    """`name` is the document's path as the file gives it."""
-
-    def __init__(self, settler: Settler, name: str, settings: Settings, progress: Progress) -> None:
+    def __init__(
+        self, settler: Settler, origin: Origin, settings: Settings, progress: Progress
+    ) -> None:
         self.entries = list(settler.entries(progress))
-        self._document = Path(settler.text.document.files[0]).absolute()
-        self._name, self._settings, self._progress = name, settings, progress
-        self._holds: dict[Occurrence | Fact, Hold] = {}
-        self._remarks: list[str] = []
-        self._layout = Layout(settler.has_point, lambda x: x.statement.occurrence in self._holds)
+        self._document = Path(origin.main).absolute()
+        self._origin, self._settings, self._progress = origin, settings, progress
+        self._holding = Holding()
+        self._holds, self._remarks = self._holding.holds, self._holding.remarks
+        self._layout = Layout(settler.questions.has_point, self._holding.is_alone)
 
     @property
     def links(self) -> list[Link]:
@@ -44,7 +44,7 @@ class Rehearsal:
         with TemporaryDirectory() as folder:
             for _ in range(MAX_ROUNDS):
                 root = self._layout.root(self.entries)
-                source = Source(root, self._name, self._holds, self._remarks)
+                source = Source(root, self._origin, self._holding)
                 try:
                     run = self._checked(source, Path(folder))
                 except InputError as error:
@@ -113,6 +113,9 @@ class Rehearsal:
 
     def _withdraw(self, entry: Link | Fact, reason: str) -> bool:
         """A fact takes with it the steps that need it."""
+        if isinstance(entry, Link) and not self._holding.is_alone(entry):
+            self._holds[entry.statement.occurrence] = Hold.MEANING  # its neighbours may be to blame
+            return True
         if isinstance(entry, Link):
             links, before = [entry] * (entry in self.entries), len(self.entries)
         else:
@@ -121,7 +124,7 @@ class Rehearsal:
             self.entries = [other for other in self.entries if other is not entry]
         for link in links:
             note = f"is proved on its own, but not in this file: {reason}."
-            self._replace(link, replace(link, state=State.OPEN, note=note))
+            self._replace(link, replace(link, state=State.OPEN, note=note, follows=False))
         return bool(links) or len(self.entries) < before
 
     def _replace(self, old: Link, new: Link) -> None:

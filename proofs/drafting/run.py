@@ -19,6 +19,7 @@ from .entries import Link, State
 from .quoting import plain
 from .rehearsal import Rehearsal
 from .settling import Settler
+from .source import Origin
 
 _EXISTS = "this file exists, and is left alone; name another with --output"
 _LONGEST_FORMULA = 200
@@ -71,10 +72,12 @@ def new(
         raise InputError("the name of a derivation's file must end in .py", str(file))
     if os.path.lexists(file):
         raise InputError(_EXISTS, str(file))
-    settler = Settler(statements(read_document(source, macros=settings.macros)))
+    read = read_document(source, macros=settings.macros)
     # `..` leads out of where a folder really is, not out of a link to it.
     name = os.path.relpath(source.parent.resolve() / source.name, file.parent.resolve())
-    rehearsal = Rehearsal(settler, Path(name).as_posix(), settings, progress)
+    # A linter takes `proofs` for the project's own code if it has a folder of that name.
+    origin = Origin(Path(name).as_posix(), read.files[0], (settings.root / "proofs").is_dir())
+    rehearsal = Rehearsal(Settler(statements(read)), origin, settings, progress)
     text, run = rehearsal.run()
     _create(file, text)
     return Draft(file, rehearsal.links, run)

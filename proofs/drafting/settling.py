@@ -1,4 +1,4 @@
-"""Decides each relation of a document under what its text assumes, and says what is missing."""
+"""Decides each relation of a document under what its text assumes, and finds what is missing."""
 
 from __future__ import annotations
 
@@ -9,75 +9,70 @@ from dataclasses import replace
 from flint import ctx as arithmetic
 
 from ..kernel.errors import Rejected
-from ..kernel.rules import Checker
-from ..kernel.terms import TRUE, ZERO, Term, make, subterms
-from ..kernel.verdicts import Claim, Evidence, Finding
-from ..notation.printer import readable, show
+from ..kernel.terms import ZERO, Term, make, subterms
+from ..kernel.verdicts import Finding
 from ..prover.numeric import PRECISION
-from ..prover.task import Established, Help
-from ..reports.wording import point_text
+from ..results import Verdict
 from ..scanning.context import Text
 from ..scanning.findings import Step
 from ..scanning.neighbours import Neighbours
 from ..scanning.reasons import Skip
 from ..scanning.rounding import with_tolerance
 from ..scanning.scanner import Progress, is_step, scan_step
-from ..scanning.statement import Fact, Role, Statement, context_of
-from ..scanning.verdicts import LAST_STOP_SECONDS, PROOF_WORK, asked
-from .entries import Cue, Link, State, is_proposal, key
-from .premises import Facts, Premises, as_written, behind, ordered, uninterpreted
+from ..scanning.statement import Fact, Role, Statement
+from . import notes
+from .asking import Questions
+from .entries import Cue, Facts, Link, State, is_proposal, key, ordered
+from .premises import Premises, as_written, behind, lacks_limits, uninterpreted
 
-SECOND_WORK = 1_200  # for a step that seems true, with the steps before it
 _MOST_READINGS = 3
-_MOST_PROVED, _MOST_GRANTED = 12, 4  # earlier formulas that a step may rest on
-_AT_A_POINT = (Finding.REFUTED, Finding.UNDEFINED)
-_DEFINED = (Role.DEFINITION, Role.VALUE)
-
-
-def _claim(term: Term, facts: Facts) -> Claim:
-    return context_of(facts).claim(term)
+_MOST_GRANTED = 4  # earlier formulas that a proposal may rest on
 
 
 def _bases(term: Term) -> set[Term]:
     return {part.args[1] for part in subterms(term) if part.op == "logb"}
 
 
-def _listed(facts: Facts) -> str:
-    return ", ".join(show(fact.term) for fact in facts)
+def _rounded(term: Term, statement: Statement) -> Term | None:
+    """That two numbers agree as far as their printed digits go."""
+    link = statement.occurrence.link
+    if link and not term.free and (term.op in ("eq", "approx") or term.value == "approximately"):
+        with suppress(Rejected), arithmetic.workprec(PRECISION):
+            relation = term if term.op == "eq" else make("approx", *term.args[:2], ZERO)
+            rounded = with_tolerance(relation, link.units)
+            return None if rounded is relation else rounded
+    return None
 
 
-def _lines(facts: Facts) -> str:
-    lines = list(dict.fromkeys(str(fact.location.line) for fact in facts if fact.location))
-    return f"line{'s' * (len(lines) > 1)} {', '.join(lines)}"
+def _is_trivial(link: Link) -> bool:
+    sides = link.term.args[:2] if link.term and link.state is State.PROVED else ()
+    return len(sides) == 2 and (sides[0] is sides[1] or all(side.op == "num" for side in sides))
 
 
 class Settler:
     def __init__(self, text: Text) -> None:
-        self.text, self.premises = text, Premises(text)
+        self.text, self.questions, self._premises = text, Questions(), Premises(text)
         self._neighbours = Neighbours(text.statements)
-        self._answers: dict[Claim, Evidence | None] = {}
-        self._points: dict[Claim, bool] = {}
-        self._proved: list[Established] = []
+        self._scans: dict[Statement, Step] = {}
         self._unproved: list[Fact] = []
 
     def entries(self, progress: Progress) -> Iterator[Link | Fact]:
-        """The steps, and the lasting facts that the text puts forward as such, in its order."""
+        """The steps, and the facts that are worth stating for their own sake, in order."""
         statements, told = self.text.statements, set[Fact]()
         for statement, following in zip(statements, [*statements[1:], None], strict=False):
             found = statement.occurrence
             progress(f"{found.location.file}:{found.location.line}")
             link = self._link(statement, following)
             for fact in self.text.of_sentence.get(statement.sentence, ()):
-                is_due = fact.occurrence in (found, None) and fact not in told
-                if is_due and not (link and fact.occurrence) and _is_put_forward(fact):
+                if fact not in told and fact.occurrence in (None, None if link else found):
                     told.add(fact)
-                    yield from filter(_is_plain, self.premises.usable(fact))
-            if link:
+                    yield from self._premises.worth_stating(fact)
+            if link and not _is_trivial(link):
                 yield link
 
     def _link(self, statement: Statement, following: Statement | None) -> Link | None:
         if is_step(statement):
-            return self._step(statement, statement.terms)
+            return self._step(statement)
         if statement.doubt == Skip.HINTED:
             return None
         joint = following and following.occurrence.link
@@ -86,66 +81,67 @@ class Settler:
             is_pair = len(statement.chain) == 1 and [side.sort for side in sides] == ["f", "f"]
             if is_pair and statement.occurrence.number == following.occurrence.number:
                 facts = tuple(dict.fromkeys([*statement.facts, *following.facts]))
-                return self._step(replace(statement, facts=facts), (make("iff", *sides),))
-        return self._restatement(statement) if statement.role in _DEFINED else None
+                return self._step(replace(statement, facts=facts, terms=(make("iff", *sides),)))
+        return self._restatement(statement)
 
     def _restatement(self, statement: Statement) -> Link | None:
-        """`L = ...` is a step if it follows from the definition that `L` has."""
-        fact = statement.gives
-        earlier = [old for old in statement.facts if fact and old.symbol == fact.symbol]
-        if not fact or not earlier or fact.cue or earlier[0].role is Role.VALUE:
+        """`L = ...` is a step if `L` has a definition from which that could follow."""
+        fact, premises = statement.gives, self._premises
+        if not fact or not fact.symbol or fact.cue:
             return None
-        if earlier[0].term is fact.term:
-            self.premises.restate(fact, self.premises.usable(earlier[0]))
+        earlier = next((old for old in statement.facts if old.symbol == fact.symbol), None)
+        if not earlier or earlier.role is Role.VALUE:
             return None
-        known = self.premises.in_force(statement, statement.terms[0])
-        old = behind(earlier[0].term, known)
+        if earlier.term is fact.term:
+            premises.restate(fact, premises.usable(earlier))
+            return None
+        known = premises.in_force(statement, statement.terms[0])
+        old = behind(earlier.term, known)
         valued = {name for other in known if other.role is Role.VALUE for name in other.letters}
         is_worked_out = old - {other.symbol for other in known} <= valued
         if not (is_worked_out if fact.role is Role.VALUE else old & behind(fact.term, known)):
             return None
-        link = self._step(statement, statement.terms)
-        if link.state is State.PROVED and fact.role is Role.DEFINITION:
-            self.premises.restate(fact, tuple(f for f in link.facts if f.lasting or f.symbol))
-        elif link.state is not State.PROVED:
-            return replace(link, note=f"{link.note} From here on it defines {fact.symbol} anew.")
+        link = self._step(statement)
+        if link.state is not State.PROVED:
+            return replace(link, note=notes.joined(link.note, f"defines {fact.symbol} anew."))
+        if fact.role is Role.DEFINITION:
+            premises.restate(fact, tuple(f for f in link.facts if f.lasting or f.symbol))
         return link
 
-    # One step
+    def _scan(self, statement: Statement) -> Step:
+        if statement not in self._scans:
+            is_own = is_step(statement)
+            step = scan_step(statement, self.text, self._neighbours) if is_own else None
+            self._scans[statement] = step or Step(Verdict.SKIPPED)
+        return self._scans[statement]
 
-    def _step(self, statement: Statement, terms: tuple[Term, ...]) -> Link:
+    def _step(self, statement: Statement) -> Link:
+        terms = statement.terms
         if not terms or statement.doubt == Skip.HINTED:
-            return Link(statement, State.OPEN, note=f"is left out: {self._scan(statement).reason}.")
+            return Link(statement, State.OPEN, note=notes.left_out(self._scan(statement).reason))
         # The gate takes a logarithm for natural, unless the text gives a base.
-        readings = [
-            _with_tolerance(as_written(term), statement)
-            for term in terms
-            if _bases(term) == _bases(terms[0])
-        ]
+        readings = [as_written(term) for term in terms if _bases(term) == _bases(terms[0])]
+        readings = [(t.op == "holds" and _rounded(t, statement)) or t for t in readings]
         fit = [term for term in readings[:_MOST_READINGS] if not self._obstacle(term)]
-        if not fit:
-            note = f"is left out: {self._obstacle(readings[0])}."
-            return self._explained(Link(statement, State.OPEN, note=note), None)
         for term in fit:
             if link := self._proof(statement, term):
-                return link
-        facts = self.premises.in_force(statement, fit[0])
-        link = Link(statement, State.OPEN, fit[0], facts, facts)
-        link = self._explained(link, self._decided(fit[0], facts))
-        if link.state is not State.WRONG:
-            bare = self.premises.without_definitions(statement, fit[0], facts)
-            proposals = (
-                self._proposal(link, fit[0], some) for some in dict.fromkeys([facts, bare])
-            )
-            link = next(filter(None, proposals), link)
-        if link.state is State.OPEN and fit[0].free and not statement.doubt:
-            self._unproved.append(self.premises.granted(statement, fit[0], Cue.EARLIER))
-        return link
+                note = notes.joined(
+                    link.note,
+                    notes.OTHER_READING * (term is not readings[0]),
+                    notes.OWN_TOLERANCE * (terms[0].op == "holds"),
+                    notes.OWN_LIMITS * lacks_limits(terms[0]),
+                )
+                return replace(link, note=note)
+        facts = self._premises.in_force(statement, fit[0]) if fit else ()
+        link = Link(statement, State.WRONG, fit[0] if fit else None, facts, facts)
+        if not self._scan(statement).ok:
+            return replace(link, note=notes.wrong(self._scan(statement)))
+        if not fit:
+            return replace(link, state=State.OPEN, note=notes.left_out(self._obstacle(readings[0])))
+        return self._unsettled(link, fit[0])
 
     def _obstacle(self, term: Term) -> str | None:
-        if term.op == "holds":
-            return "it does not say how close its sides are; give that as Approx(a, b, tolerance)"
-        return self.premises.obstacle(term)
+        return notes.NO_TOLERANCE if term.op == "holds" else self._premises.obstacle(term)
 
     def _choices(self, statement: Statement, term: Term, facts: Facts) -> Iterator[Facts]:
         """The most general first."""
@@ -154,36 +150,53 @@ class Settler:
         yield tuple(fact for fact in direct if fact.role is not Role.VALUE)
         yield direct
         yield facts
-        yield self.premises.without_definitions(statement, term, facts)
+        yield self._premises.without_definitions(statement, term, facts)
         yield ()
-        carried = self.premises.carried(statement, letters, facts)
-        yield ordered([*direct, *carried])
-        yield ordered([*direct, *carried, *self.premises.reasons(statement, facts)])
+        if self._scan(statement).ok:
+            direct = ordered([*direct, *self._premises.carried(statement, letters, facts)])
+            yield direct
+            yield ordered([*direct, *self._premises.reasons(statement, facts)])
 
     def _proof(self, statement: Statement, term: Term) -> Link | None:
-        stated, refuted = self.premises.in_force(statement, term), list[set[Fact]]()
-        for facts in dict.fromkeys(self._choices(statement, term, stated)):
-            if any(other.issuperset(facts) for other in refuted):
+        in_force, questions = self._premises.in_force(statement, term), self.questions
+        refuted, stuck = list[set[Fact]](), list[set[Fact]]()
+        for facts in self._choices(statement, term, in_force):
+            if any(other.issuperset(facts) for other in refuted) or {*facts} in stuck:
                 continue
-            evidence = self._decided(term, facts)
-            if evidence is None and len(refuted) < 2 and not uninterpreted(term, facts):
-                evidence = self._decided_at_length(term, facts)
-            if evidence and evidence.finding is Finding.REFUTED:
-                refuted.append({*facts})
-            if evidence and evidence.finding is Finding.PROVED and self.has_point(facts):
-                self._proved.append(Established(_claim(term, facts), evidence.proof))
-                reasons = tuple(fact for fact in facts if fact.cue == Cue.REASON)
-                facts = self._fewest(term, facts, reasons) if reasons else facts
-                carried = tuple(f for f in facts if f not in stated and f.cue != Cue.REASON)
-                note = f"is taken to keep {_listed(carried)} from {_lines(carried)}." * bool(
-                    carried
-                )
-                if statement.terms[0].value == "approximately":
-                    note = "gives no tolerance; this one is what its printed digits allow."
-                return Link(statement, State.PROVED, term, facts, stated, note)
+            evidence = questions.decided(term, facts)
+            if evidence is None and not stuck and not uninterpreted(term, facts):
+                evidence = questions.decided_at_length(term, facts)
+            if evidence is None or evidence.finding is Finding.REFUTED:
+                (refuted if evidence else stuck).append({*facts})
+            elif evidence.finding is Finding.PROVED and questions.has_point(facts):
+                questions.keep(term, facts, evidence)
+                carried = tuple(f for f in facts if f not in in_force and f.cue not in list(Cue))
+                note = notes.carried(carried)
+                return Link(statement, State.PROVED, term, facts, in_force, note, follows=True)
         return None
 
-    def _proposal(self, link: Link, term: Term, stated: Facts) -> Link | None:
+    def _unsettled(self, link: Link, term: Term) -> Link:
+        statement, facts = link.statement, link.facts
+        excuse = self._scan(statement).skip or ""
+        if not excuse and _bases(statement.terms[-1]) != _bases(term):
+            excuse = "give the base of logarithms, if it is not e"
+        state, note = notes.unproved(term, facts, self.questions.decided(term, facts), excuse)
+        link = replace(link, state=state, note=note)
+        rounded = _rounded(term, statement) if excuse == Skip.ROUNDED else None
+        if rounded and self.questions.is_proved(rounded, ()):
+            note = notes.joined(note, "holds with a tolerance:")
+            return replace(link, term=rounded, facts=(), note=note, follows=True, is_quoted=True)
+        bare = self._premises.without_definitions(statement, term, facts)
+        for stated in dict.fromkeys([facts, bare]) if term.free else ():
+            if (more := self._proposal(statement, term, stated)) and any(map(is_proposal, more)):
+                note = notes.joined(note * (state is State.FALSE), notes.proposed(more))
+                state = state if state is State.FALSE else State.PROPOSED
+                return replace(link, state=state, facts=more, note=note, follows=True)
+        if state is State.OPEN and term.free and not (statement.doubt or statement.is_to_prove):
+            self._unproved.append(self._premises.granted(statement, term, Cue.EARLIER))
+        return link
+
+    def _proposal(self, statement: Statement, term: Term, stated: Facts) -> Facts | None:
         """With the fewest further hypotheses under which it is proved."""
         letters = behind(term, stated)
         direct = tuple(fact for fact in stated if fact.letters <= letters)
@@ -191,130 +204,13 @@ class Settler:
         earlier = [
             fact
             for fact in self._unproved[-_MOST_GRANTED:]
-            if fact.scope == link.scope and fact.letters & letters
+            if fact.scope == statement.scope and fact.letters & letters
         ]
-        try:
-            choices = list(self.premises.tacit(link.statement, term, stated))
-        except Rejected:
-            return None
-        for tacit in choices if term.free else ():
-            further = ordered(fact for fact in [*earlier, *tacit] if key(fact) not in known)
-            facts = (*direct, *further)
-            if not self.has_point(facts):
-                continue
-            if not further or not self._is_proved(term, facts):
-                return None
-            facts = self._fewest(term, facts, further)
-            missing = tuple(fact for fact in facts if fact.cue == Cue.TACIT)
-            granted = tuple(fact for fact in facts if fact.cue == Cue.EARLIER)
-            parts = [f"from {_lines(granted)} (not proved)"] * bool(granted)
-            parts += [f"given {_listed(missing)}, which the text does not say"] * bool(missing)
-            if not any(map(is_proposal, facts)):
-                return replace(link, state=State.PROVED, facts=facts, note="")
-            note = f"follows {' and '.join(parts)}."
-            if link.state is State.FALSE:
-                return replace(link, facts=facts, note=f"{link.note} It {note}")
-            return replace(link, state=State.PROPOSED, facts=facts, note=note)
+        with suppress(Rejected):
+            for tacit in self._premises.tacit(statement, term, stated):
+                further = ordered(fact for fact in [*earlier, *tacit] if key(fact) not in known)
+                facts = (*direct, *further)
+                if self.questions.has_point(facts):
+                    is_enough = further and self.questions.is_proved(term, facts)
+                    return self.questions.fewest(term, facts, further) if is_enough else None
         return None
-
-    def _fewest(self, term: Term, facts: Facts, spare: Facts) -> Facts:
-        evidence, claim = self._decided(term, facts), _claim(term, facts)
-        used = Checker().check(evidence.proof) if evidence else frozenset()
-        unused = [fact for fact in spare if claim.holds(fact.term) not in used]
-        for left_out in [unused, *([fact] for fact in spare)]:
-            fewer = tuple(fact for fact in facts if fact not in left_out)
-            facts = fewer if self._is_proved(term, fewer) else facts
-        return facts
-
-    # What stands in the way
-
-    def _scan(self, statement: Statement) -> Step:
-        return scan_step(statement, self.text, self._neighbours)
-
-    def _explained(self, link: Link, evidence: Evidence | None) -> Link:
-        statement, term = link.statement, link.term
-        scanned = self._scan(statement) if statement.role is Role.CLAIM else None
-        if scanned and not scanned.ok:
-            at = f" at {point_text(scanned.counterexample)}" if scanned.counterexample else ""
-            note = f"is {scanned.verdict.upper()}{at}: {scanned.reason}."
-            note += f" The right value is {scanned.right_value}." * bool(scanned.right_value)
-            note += f" Perhaps {scanned.nearby} is meant." * bool(scanned.nearby)
-            return replace(link, state=State.WRONG, note=note)
-        if term is None:
-            return link
-        if names := uninterpreted(term, link.facts):
-            note = f"needs facts about {', '.join(names)}: define, assume or cite them."
-            return replace(link, note=note)
-        if evidence is None:
-            return replace(link, note="was neither proved nor refuted in a short search.")
-        if evidence.finding not in _AT_A_POINT:
-            note = f"has no point at which {_listed(link.facts)} are known to hold together."
-            return replace(link, note=note)
-        letters = behind(evidence.subterm or term, link.facts)
-        point = {name: readable(x) for name, x in evidence.point.items() if name in letters}
-        at = f" at {point_text(point)}" * bool(point)
-        if evidence.finding is Finding.UNDEFINED:
-            note = f"needs a range: {readable(evidence.subterm or term)} has no value{at}."
-            return replace(link, note=note)
-        excuse = scanned and scanned.skip and f" ({scanned.skip})"
-        if scanned and not excuse and _bases(statement.terms[-1]) != _bases(term):
-            excuse = " (give the base of logarithms, if it is not e)"
-        return replace(link, state=State.FALSE, note=f"is refuted as it stands{at}{excuse or ''}.")
-
-    # The kernel
-
-    def _ask(self, claim: Claim, help_: Help | None, work: int) -> Evidence | None:
-        try:
-            return asked(lambda prover: prover.decide(claim, help_, LAST_STOP_SECONDS), work)
-        except Rejected:
-            return None
-
-    def _decided(self, term: Term, facts: Facts) -> Evidence | None:
-        claim = _claim(term, facts)
-        if claim not in self._answers:
-            self._answers[claim] = self._ask(claim, None, PROOF_WORK)
-        return self._answers[claim]
-
-    def _decided_at_length(self, term: Term, facts: Facts) -> Evidence | None:
-        claim, help_ = _claim(term, facts), Help(tuple(self._proved[-_MOST_PROVED:]))
-        self._answers[claim] = self._ask(claim, help_, SECOND_WORK)
-        return self._answers[claim]
-
-    def _is_proved(self, term: Term, facts: Facts) -> bool:
-        evidence = self._decided(term, facts)
-        return evidence is not None and evidence.finding is Finding.PROVED
-
-    def has_point(self, facts: Facts) -> bool:
-        """Whether the arithmetic ones hold together, as `check` will ask."""
-        try:
-            claim = context_of(facts).arithmetic().claim(TRUE)
-            if claim.hypotheses and claim not in self._points:
-                found = asked(lambda p: p.satisfy(claim, None, LAST_STOP_SECONDS), PROOF_WORK)
-                self._points[claim] = found is not None and found.finding is Finding.CONSISTENT
-        except Rejected:
-            return False
-        return self._points.get(claim, True)
-
-
-def _is_plain(fact: Fact) -> bool:
-    """Worth stating though no step needs it. The range of an index is not."""
-    readings = fact.occurrence.readings if fact.occurrence else ()
-    is_index = any(r.term.op == "in" and r.term.args[1].op == "between" for r in readings)
-    return not is_index and (fact.term.op == "lambda" or not uninterpreted(fact.term, ()))
-
-
-def _with_tolerance(term: Term, statement: Statement) -> Term:
-    """Between two calculations, `≈` allows what their printed digits allow."""
-    link = statement.occurrence.link
-    if term.value != "approximately" or term.free or link is None:
-        return term
-    with suppress(Rejected), arithmetic.workprec(PRECISION):
-        rounded = with_tolerance(make("approx", *term.args, ZERO), link.units)
-        return term if rounded.args[2] is ZERO else rounded
-    return term
-
-
-def _is_put_forward(fact: Fact) -> bool:
-    link = fact.occurrence and fact.occurrence.link
-    is_deliberate = fact.cue or fact.words or (link and link.relation == "define")
-    return fact.lasting and bool(is_deliberate or fact.term.op == "lambda")

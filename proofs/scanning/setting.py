@@ -91,7 +91,8 @@ class Setting:
             self.quantifies(term) and not self.is_asking
         )
 
-    def is_deliberate(self, fact: Fact) -> bool:
+    @staticmethod
+    def is_deliberate(fact: Fact) -> bool:
         """Whether a definition is put forward as one, and is not just some equation."""
         link = fact.occurrence and fact.occurrence.link
         return not link or link.relation == "define" or bool(fact.cue) or fact.term.op == "lambda"

@@ -58,6 +58,8 @@ antiderivative: a <= b; Continuous(f(x), (x, a, b)); Continuous(g(x), (x, a, b))
 continuous_integrable: a <= b; Continuous(f(x), (x, a, b)) |- IntegrableOn(f(x), (x, a, b))
 reversed_integral: IntegrableOn(f(x), (x, b, a)) |-
     IntegrableOn(f(x), (x, a, b)) and Integral(f(x), (x, a, b)) == -Integral(f(x), (x, b, a))
+integral_split: IntegrableOn(f(x), (x, a, b)); IntegrableOn(f(x), (x, b, c)) |-
+    Integral(f(x), (x, a, c)) == Integral(f(x), (x, a, b)) + Integral(f(x), (x, b, c))
 limit: Tends(f(x), (x, c)) |- Limit(f(x), (x, oo)) == c
 limit_constant: |- Tends(c, (x, c))
 limit_sum: Tends(f(x), (x, a)); Tends(g(x), (x, b)) |- Tends(f(x) + g(x), (x, a + b))
@@ -74,6 +76,8 @@ limit_of_steps: IsInteger(m); ForAll(Implies(IsInteger(k) and m <= k, 0 <= g(k)
     Tends(f(floor(x)), (x, Limit(f(floor(y)), (y, oo))))
     and f(m) - g(m) <= Limit(f(floor(y)), (y, oo)) and Limit(f(floor(y)), (y, oo)) <= f(m) + g(m)
 stirling: |- Tends(log(gamma(x + 1)) + x - (x + 1/2)*log(x), (x, log(2*pi)/2))
+basel: |- Tends(Sum(1/k**2, (k, 1, floor(x))), (x, pi**2/6))
+exp_series: |- Tends(Sum(a**k/factorial(k), (k, 0, floor(x))), (x, exp(a)))
 sup_upper: Exists(ForAll(f(x) <= c, (x, S)), c); y in S |- f(y) <= Sup(f(x), (x, S))
 sup_least: Exists(y in S, y); ForAll(f(x) <= c, (x, S)) |- Sup(f(x), (x, S)) <= c
 sup_attained: Finite(S); Exists(y in S, y) |- Exists(f(y) == Sup(f(x), (x, S)), (y, S))

@@ -42,3 +42,31 @@ for _name, _low, _high in (
         "robbins:",
         f"exp_monotone: a={_low}; b={_high}",
     )
+
+_SQUARES, _REST = "Sum(1/k**2, (k, 1, x))", "1/(2*x) + 1/(2*x + 2)"
+_WHOLE = f"{_SQUARES} + ({_REST})".replace("x", "floor(x)")
+lemma(
+    "inverse_squares",
+    "IsInteger(n); 1 <= n |- 1/(n + 1) <= pi**2/6 - Sum(1/k**2, (k, 1, n)) <= 1/n",
+    "basel:",
+    f"limit_sum: f=Lambda(x, {_SQUARES.replace('x', 'floor(x)')}); a=pi**2/6;"
+    f" g=Lambda(x, {_REST.replace('x', 'floor(x)')}); b=0",
+    f"limit: f=Lambda(x, {_WHOLE}); c=pi**2/6 + 0",
+    f"limit_of_steps: m=n; f=Lambda(x, {_SQUARES} + ({_REST})); g=Lambda(x, 1/(2*x) - 1/(2*x + 2))",
+)
+lemma(
+    "binomial_step",
+    """IsInteger(n); IsInteger(k); 0 <= k; k <= n |-
+    (k + 1)*binomial(n, k + 1) == (n - k)*binomial(n, k)""",
+    "k == n or k + 1 <= n",
+)
+_PARTS = "binomial(n, k)*r**k*((n - k)*r*u(k + 1) - k*u(k))"
+_STEPS = "(k + 1)*binomial(n, k + 1)*r**(k + 1)*u(k + 1) - k*binomial(n, k)*r**k*u(k)"
+lemma(
+    "binomial_by_parts",
+    f"IsInteger(n); 0 <= n; 0 < r |- Sum({_PARTS}, (k, 0, n)) == 0",
+    f"ForAll({_PARTS} == {_STEPS}, (k, 0, n))",
+    f"termwise: small=Sum({_PARTS}, (k, 0, n)); large=Sum({_STEPS}, (k, 0, n))",
+    f"termwise: large=Sum({_PARTS}, (k, 0, n)); small=Sum({_STEPS}, (k, 0, n))",
+    "sum_differences: a=0; b=n; g=Lambda(j, j*binomial(n, j)*r**j*u(j))",
+)

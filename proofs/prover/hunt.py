@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Iterator
 from random import Random
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from ..kernel.terms import ONE, TWO, ZERO, Term, make, num
 from .context import Context
@@ -24,7 +24,7 @@ Place = list[float]  # a coordinate for each unknown of a region
 def _plain_values(limits: Limits, whole: bool) -> Iterator[Term]:
     yield from (ONE, *[num(fmpq(1, 2))] * (not whole), TWO, ZERO)
     ends = [limit[0] for limit in limits if limit]
-    yield from map(num, simple_values(sum(ends) / len(ends), whole))
+    yield from map(num, simple_values(sum(ends, arb(0)) / len(ends), whole))
 
 
 class Hunt(Target):

@@ -128,7 +128,19 @@ def maps(keys, values):
     return frozenset(table(zip(keys, choice, strict=True)) for choice in choices)
 
 
+class Long(Endless):
+    """A range so long that a convergent sum over it is the whole series, to the tolerance."""
+
+
+def summed(s, f):
+    if isinstance(s, Long):
+        return mp.nsum(lambda k: real(f(k)), [min(s), mp.inf])
+    return mp.fsum(real(f(x)) for x in as_finite(s))
+
+
 def between(low, high):
+    if high - low > 10**20:
+        return Long([key(ceiling(low))])
     return frozenset(key(k) for k in range(int(ceiling(low)), int(floor(high)) + 1))
 
 
@@ -330,7 +342,7 @@ def extreme(pick, members, f):
 
 
 OVER_SET = {
-    "sum": lambda s, f: mp.fsum(real(f(x)) for x in as_finite(s)),
+    "sum": summed,
     "product": lambda s, f: mp.fprod(real(f(x)) for x in as_finite(s)),
     "sup": lambda s, f: extreme(max, s, f),
     "inf": lambda s, f: extreme(min, s, f),
@@ -375,6 +387,9 @@ class Oracle:
         self.total, self.universe, self.largest = total, universe, 0
         self.symbols = {}
         self.symbols = {name: self.value(term) for name, term in (symbols or {}).items()}
+
+    def number(self, value):
+        return real(value)
 
     def value(self, term, stack=()):
         try:
@@ -424,7 +439,7 @@ class Oracle:
             return ANALYTIC[op](*map(value, args[:-1]), function(args[-1]))
         if op in GENERAL:
             return GENERAL[op](*map(value, args))
-        numbers = [real(value(arg)) for arg in args]
+        numbers = [self.number(value(arg)) for arg in args]
         self.largest = max([self.largest, *map(abs, numbers)])
         need(self.total or op != "between" or all(map(whole, numbers)))
         return NUMERIC[op](*numbers)

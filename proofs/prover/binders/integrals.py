@@ -1,9 +1,11 @@
 """Integrals from antiderivatives. One is guessed, and the kernel differentiates it."""
 
-from ...kernel.terms import Term, le
+from ...kernel.terms import ZERO, Term, le
+from ..algebra import fraction, local_parts, mentions, normal
 from ..build import Node, Stuck, body_of, part
 from ..context import Context
 from ..primitives import antiderivative
+from ..region import solutions
 from ..registry import proves
 from ..simplifier import rewrites
 from .linearity import opened
@@ -23,7 +25,19 @@ def _worked_out(ctx: Context, binder: Term) -> Node:
 
 @rewrites("integral")
 def _value(ctx: Context, atom: Term) -> Node:
-    return part(_worked_out(ctx, atom), 1)
+    return _split_at_a_kink(ctx, atom) or part(_worked_out(ctx, atom), 1)
+
+
+def _split_at_a_kink(ctx: Context, atom: Term) -> Node | None:
+    (low, high, _), at = atom.args, opened(ctx, atom)
+    for kink in [piece for piece in local_parts(at.body) if piece.op == "max"]:
+        gap = fraction(normal(kink.args[0] - kink.args[1]))[0]
+        for root in solutions(gap, at.x) if mentions(gap, at.x) else ():
+            middle = ctx.simplify(root)[0]
+            inside = all(ctx.simplify(middle - end)[0] is not ZERO for end in (low, high))
+            if inside and ctx.ask(le(low, middle)) and ctx.ask(le(middle, high)):
+                return ctx.apply("integral_split", a=low, b=middle, c=high, f=body_of(atom))
+    return None
 
 
 @proves("integrable_on")

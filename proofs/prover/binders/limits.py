@@ -27,6 +27,7 @@ from ..primitives import at
 from ..registry import proves
 from ..simplifier import rewrites
 from ..witnesses import suggests
+from .linearity import opened
 
 
 class Tail:
@@ -106,11 +107,32 @@ class Tail:
         proofs = [self.scaled(weight, self.of_piece(piece)) for piece, weight in pieces.items()]
         return reduce(lambda a, b: self.joined("limit_sum", a, b), proofs)
 
+    def named_series(self, atom: Term) -> Node:
+        """The one of the axioms' series of which a partial sum may be a multiple."""
+        if "gamma" not in operators(atom):
+            return self.ctx.apply("basel")
+        terms = opened(self.inner, atom)
+        following = at(terms.raw, terms.x, terms.x + ONE) * (terms.x + ONE)
+        ratio = terms.ctx.simplify(following / terms.raw)[0]
+        if mentions(ratio, terms.x) or mentions(ratio, self.x):
+            raise Stuck
+        return self.ctx.apply("exp_series", a=ratio)
+
     def of(self, body: Term) -> Node:
         whole = make("floor", self.x)
         if "floor" in operators(body):
             self.inner.learn(self.inner.apply("floor_monotone", a=self.start, b=self.x))
         simple = self.inner.simplify(fill(body, self.x))[0]
+        series = []
+        for atom in [atom for atom in atoms(simple) if atom.op == "sum"]:
+            known = self.named_series(atom)
+            partial = self.inner.simplify(fill(known.conclusion.args[1], self.x))[0]
+            weight = normal(coefficients(fraction(simple)[0], atom)[-1] / fraction(simple)[1])
+            weight = normal(weight * atom / partial)
+            if mentions(weight, self.x):
+                raise Stuck
+            series.append(self.scaled(weight, known))
+            simple = normal(simple - weight * partial)
         if operators(simple) & {"sum", "product", "integral"}:
             raise Stuck
         if whole in parts(simple):
@@ -118,6 +140,7 @@ class Tail:
             alike = self.composed(self.of_sum(smooth), "floor")
         else:
             alike = self.of_sum(simple)
+        alike = reduce(lambda a, b: self.joined("limit_sum", a, b), series, alike)
         f, c = body_of(alike.conclusion), alike.conclusion.args[0]
         return self.ctx.apply(
             "limit_squeeze", alike, f=f, h=f, g=make("lambda", body), c=c, a=self.start

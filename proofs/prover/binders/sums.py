@@ -20,7 +20,17 @@ from ...kernel.terms import (
     substitute,
 )  # fmt: skip
 from .. import build
-from ..algebra import atoms, fraction, linear_in, local_parts, mentions, normal, operators, replace
+from ..algebra import (
+    atoms,
+    factors,
+    fraction,
+    linear_in,
+    local_parts,
+    mentions,
+    normal,
+    operators,
+    replace,
+)
 from ..build import Node, body_of, part
 from ..context import Context
 from ..functions import MAX_SHIFT, constant_part
@@ -143,6 +153,39 @@ def _binomial(ctx: Context, atom: Term) -> Iterator[Node]:
         for t in (high / n, high / (n - high)):
             if ctx.ask(lt(ZERO, t.args[1])) and ctx.ask(make("and", lt(ZERO, t), le(t, ONE))):
                 yield ctx.apply("binomial_tail", n=n, d=high, t=t)
+
+
+@describes("sum")
+def _inverse_squares(ctx: Context, atom: Term) -> Iterator[Node]:
+    domain, body = atom.args
+    if domain.op == "between" and domain.args[0] is ONE and body is ONE / BOUND**2:
+        yield ctx.apply("inverse_squares", n=domain.args[1])
+
+
+@rewrites("sum")
+def _moment(ctx: Context, atom: Term) -> Node | None:
+    """A power of the index before `binomial(n, k) * r**k` is lowered by one."""
+    domain = atom.args[0]
+    if domain.op != "between" or domain.args[0] is not ZERO or "gamma" not in operators(atom):
+        return None
+    at = opened(ctx, atom)
+    power = dict(factors(normal(at.raw))[1]).get(at.x, 0)
+    if not 0 < power <= MAX_SHIFT or ctx.search.plain:
+        return None
+    k, n = at.x, domain.args[1]
+    weight = at.ctx.simplify(normal(at.raw / k**power) / make("binomial", n, k))[0]
+    ratio = at.ctx.simplify(substitute(weight, {k.value: k + ONE}) / weight)[0]
+    if mentions(ratio, k):
+        return None
+    relation = ctx.apply("binomial_by_parts", n=n, r=ratio, u=at.function(k ** (power - 1)))
+    gap = relation.conclusion.args[1] - relation.conclusion.args[0]
+    simple, equation = ctx.simplify(gap)
+    top, bottom = fraction(simple)
+    solved = linear_in(top, atom)
+    if solved is None:
+        return None
+    known = build.rewrite(eq(ZERO, simple), ctx.restate(eq(ZERO, gap), relation), equation)
+    return ctx.restate(eq(atom, solved[1]), known, normal(-bottom / solved[0]))
 
 
 @rewrites("shallow sum")

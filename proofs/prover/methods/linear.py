@@ -144,7 +144,8 @@ def _float_weights(columns: list[Vector], target: Vector, costs: list[int]) -> l
 
     rows = {row: i for i, row in enumerate(dict.fromkeys(m for c in columns for m in c))}
     program = highspy.HighsLp()
-    program.num_col_, program.num_row_, program.col_cost_ = len(columns), len(rows), costs
+    program.num_col_, program.num_row_ = len(columns), len(rows)
+    program.col_cost_ = list(map(float, costs))
     program.col_lower_ = [0.0] * len(columns)
     program.col_upper_ = [highspy.kHighsInf] * len(columns)
     program.row_lower_ = program.row_upper_ = [float(target.get(row, 0)) for row in rows]
@@ -182,7 +183,7 @@ def solve(ctx: Context, claim: Term, polynomial: Term, columns: list[Column]) ->
     vectors: list[Vector] = [
         {m: entry * sign for m, entry in c.entries.items()} for c, sign in signed
     ]
-    target: Vector = {**monomials(polynomial)}
+    target: Vector = monomials(polynomial)
     costs = [len(column.part[1]) * (not column.free) for column, _ in signed]
     if claim.op != "le":  # some multiple of the goal has strict parts of weight 1 or more
         pairs = zip(vectors, signed, strict=True)

@@ -4,7 +4,7 @@ from ...kernel.terms import ONE, Term, num
 from ..algebra import atoms, linear_in
 from ..build import Node
 from ..comparisons import Goal
-from ..context import Context
+from ..context import Context, Part
 from ..looking import is_entangled
 from ..ranges import extent, gap, interval
 from ..signs import nonnegative
@@ -26,7 +26,7 @@ def _bound(ctx: Context, x: Term, side: int, visited: set[tuple[Term, int]]) -> 
         value = interval(ctx, root)[side]
         if value is not None and (rest := ctx.ask(nonnegative(gap(root, value, side)), 0)):
             claim = nonnegative(gap(x, value, side), fact.relation == "lt")
-            step = (num(1 / abs(slope.value)), [fact.proof], [])
+            step: Part = (num(1 / abs(slope.value)), [fact.proof], [])
             ctx.learn(ctx.combine(claim, step, (ONE, [rest], [])), implied=True)
             return
 

@@ -1,10 +1,11 @@
 """Small linear programs, solved exactly. Loading the float solver costs more than they do."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
 
 from flint import fmpq
 
-Vector = Mapping[Hashable, fmpq]
+Vector = Mapping[Any, fmpq]  # by the names of the rows
 _TARGET = -1  # the place of the right side in a row of the tableau
 
 

@@ -58,6 +58,7 @@ x \approx -2.5\times10^{-3} ⇝ Approx(x, -2.5*10**-3, 0.00005)
 a=b \text{ for } x>0 \\ c=d ⇝ Implies(x > 0, a == b) and c == d
 a<b \iff c<d \text{ for } x>0 ⇝ Implies(x > 0, Equivalent(a < b, c < d))
 \Sigma_{i=1}^n i ⇝ Sum(i, (i, 1, n))
+2\mleft(x^{} + y_{}\mright) ⇝ 2*(x + y)
 C,c>0 ⇝ C > 0 and c > 0
 k=1,\ldots,M ⇝ k in Between(1, M)
 x\in(0,1] ⇝ 0 < x <= 1

@@ -18,9 +18,11 @@ _LEXEME = re.compile(
 )
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\*?\s*(\\[A-Za-z]+|\S)")
-_SIZE = re.compile(r"left|right|middle|[Bb]igg?[lrm]?")
+_SIZE = re.compile(r"m?left|m?right|middle|[Bb]igg?[lrm]?")
 _NUMERAL = re.compile(r"[\s\\$]*[-−]?\.?\d[\d,.{}\s\\%]*")
 _SCRIPT_WORD = re.compile(r"(?:[A-Za-z]{2,}|\d{2,})(?![\w])")
+_MARKED_NAME = re.compile(r"([A-Za-z]\w*)#")  # `#n#`, as some preprocessors have it
+_IN_SUBSCRIPT = re.compile(r"_(?:\{[^{}]*)?$")
 _INVISIBLE = "~\u200b\u2060\u2061\u2062\ufeff□∎"
 _LONGEST_NAME = 20
 _LONGEST_PRODUCT = 4  # a longer run of undeclared letters is a word
@@ -86,7 +88,9 @@ class _Tokenizer:
     def lexeme(self, text: str) -> None:
         if text.isspace() or text in _INVISIBLE:
             return
-        if text == "_":
+        if text in ("^", "_") and self.text.startswith("{}", self.at):  # a macro's unused script
+            self.at += 2
+        elif text == "_":
             self.subscript()
         elif text in known.SPELLINGS:
             self.emit(*known.SPELLINGS[text])
@@ -103,6 +107,9 @@ class _Tokenizer:
             self.styled(text.rpartition("\\")[2], inside, self.at - 1)
         elif text == "%":
             self.percent_or_comment()
+        elif text == "#" and (name := _MARKED_NAME.match(self.text, self.at)):
+            self.at = name.end()
+            self.phrase(name[1])
         elif text == "#" and self.text[self.at : self.at + 1].isalnum():
             self.at += 1
             self.emit("letter", self.text[self.start : self.at])
@@ -187,7 +194,11 @@ class _Tokenizer:
     def macro(self, name: str) -> None:
         if name in known.IGNORED or name.isspace():
             return
-        if greek := names.greek(name):
+        if name == "bullet" and _IN_SUBSCRIPT.search(
+            self.text[max(self.start - 40, 0) : self.start]
+        ):
+            self.emit("letter", name)  # the index that was averaged over
+        elif greek := names.greek(name):
             self.emit("letter", names.in_font(self.font, greek))
         elif name in names.ACCENTS:
             self.emit("accent", names.ACCENTS[name])
@@ -220,7 +231,7 @@ class _Tokenizer:
         if delimiter == "\\":
             self.at += 1
             delimiter = self.text[start : self.at]
-        side = {"left": "l", "right": "r"}.get(size, size[-1])
+        side = {"left": "l", "right": "r"}.get(size.removeprefix("m"), size[-1])
         kind = known.SPELLINGS.get({"<": "⟨", ">": "⟩"}.get(delimiter, delimiter), ("", ""))[0]
         if kind in ("|", "‖") and side in "lr":
             self.emit("<" + kind if side == "l" else kind + ">")

@@ -29,13 +29,13 @@ class State(StrEnum):
     OPEN = "not settled"
 
 
-Key = tuple[str | None, Term]
+Key = tuple[str | None, Term, bool]
 Facts = tuple[Fact, ...]
 
 
 def key(fact: Fact) -> Key:
-    """What a fact says, wherever it stands."""
-    return fact.symbol, fact.term
+    """What a fact says, wherever it stands. A proposal cannot stand in for the text's own."""
+    return fact.symbol, fact.term, is_proposal(fact)
 
 
 def ordered(facts: Iterable[Fact]) -> Facts:

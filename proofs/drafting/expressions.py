@@ -75,6 +75,14 @@ def _is_simple(node: ast.expr) -> bool:
     return isinstance(node, ast.Name) and "*" not in node.id
 
 
+def _enclosed(node: ast.expr) -> ast.expr:
+    """A power that stands under a sign or in another power gets brackets."""
+    is_spaced = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow)
+    if is_spaced or (isinstance(node, ast.Name) and "*" in node.id):
+        return ast.Call(ast.Name(""), [node], [])
+    return node
+
+
 class _Spacing(ast.NodeTransformer):
     """A name stands for text that `ast.unparse` is to leave alone."""
 
@@ -84,12 +92,16 @@ class _Spacing(ast.NodeTransformer):
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         return ast.Name(self.text[node.col_offset : node.end_col_offset])
 
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
+        self.generic_visit(node)
+        node.operand = _enclosed(node.operand)
+        return node
+
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)
         if not isinstance(node.op, ast.Pow):
             return node
-        if isinstance(node.left, ast.Name) and "*" in node.left.id:
-            node.left.id = f"({node.left.id})"
+        node.left, node.right = _enclosed(node.left), _enclosed(node.right)
         if isinstance(node.left, ast.Name) and _is_simple(node.left) and _is_simple(node.right):
             return ast.Name(f"{node.left.id}**{ast.unparse(node.right)}")
         return node
@@ -206,7 +218,7 @@ def broken(node: ast.expr, width: int, before: str = "", after: str = "") -> lis
     if len(text) <= width:
         return [text]
     if operands := _operands(node):
-        lines = []
+        lines: list[str] = []
         for place, (sign, part) in enumerate(operands, 1):
             start, end = sign or before, after * (place == len(operands))
             fits = len(start + ast.unparse(part) + end) <= width

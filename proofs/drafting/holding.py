@@ -13,6 +13,7 @@ from ..notation.formulas import to_latex
 from ..scanning.statement import Fact
 from ..ties import ITSELF
 from .entries import Cue, Link, Section
+from .forms import separated
 
 
 class Hold(IntEnum):
@@ -46,7 +47,9 @@ def _quote(fact: Fact) -> str:
 def _is_its_formula(fact: Fact) -> bool:
     """Unlike `n in N`, which the file states as two hypotheses."""
     readings = fact.occurrence.readings if fact.occurrence else ()
-    return bool(readings) and (bool(fact.symbol) or readings[0].term.op == fact.term.op)
+    if readings and fact.symbol:
+        return not any(map(separated, readings[0].term.args[:1]))
+    return bool(readings) and readings[0].term.op == fact.term.op
 
 
 @dataclass
@@ -61,7 +64,9 @@ class Holding:
         """The gate looks for an item in its own section, and gives a formula to one item alone."""
         placed = list(root.walk())
         counts = Counter(entry for entry, _ in placed)
-        self._elsewhere = {e for e, at in placed if counts[e] > 1 or len(at.scope) > len(e.scope)}
+        self._elsewhere = {
+            e for e, at in placed if counts[e] > 1 or e.scope[: len(at.scope)] != at.scope
+        }
 
     def is_alone(self, link: Link) -> bool:
         """Whether it is written with no other relation, so that it can be told from them."""

@@ -70,8 +70,8 @@ class Layout:
     def root(self, entries: Iterable[Link | Fact]) -> Section:
         root = Section("")
         self._fill(root, self._units(list(entries), 0), {}, 0)
-        while len(root.body) == 1 and isinstance(root.body[0], Section):
-            root.body = root.body[0].body
+        while len(root.body) == 1 and isinstance(only := root.body[0], Section) and only.title:
+            root.body = only.body
         return root
 
     @staticmethod
@@ -94,7 +94,8 @@ class Layout:
             ready = [fact for fact in missing if undefined.isdisjoint(fact.term.free)] or missing
             ends = {fact: self._end(fact, units, at, in_force) for fact in ready}
             fact = max(ready, key=lambda fact: (ends[fact], -fact.sentence))
-            is_own = fact.lasting or not any(isinstance(x, list | Section) for x in section.body)
+            is_new = not section.title and all(isinstance(x, Fact) for x in section.body)
+            is_own = fact.lasting or (depth and is_new)
             if ends[fact] == len(units) and is_own:
                 section.body.append(fact)
                 in_force[key(fact)] = fact
@@ -115,7 +116,9 @@ class Layout:
             return missing
         defined, found = {*in_force}, []
         for fact in missing:
-            is_outer = len(fact.scope) <= len(section.scope) and _may_follow(fact, in_force)
+            is_outer = fact.scope == section.scope[: len(fact.scope)] and _may_follow(
+                fact, in_force
+            )
             if is_outer and all(_suits(fact, link, defined) for link in unit.links):
                 found.append(fact)
                 defined.add(key(fact))
@@ -137,8 +140,6 @@ class Layout:
         if title is not None:
             inner = Section(title, [], (*section.scope, title))
             self._fill(inner, self._units(entries, len(inner.scope)), in_force, depth + 1)
-            while len(inner.body) == 1 and isinstance(inner.body[0], Section):
-                inner = inner.body[0]
             body += [inner] * bool(units[at].links)
         elif isinstance(fact := entries[0], Fact):
             stated = [other for other in in_force.values() if not is_proposal(other)]

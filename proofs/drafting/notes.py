@@ -8,7 +8,7 @@ from ..notation.printer import readable, show
 from ..reports.wording import point_text
 from ..scanning.findings import Step
 from .entries import Cue, Facts, State
-from .premises import behind, uninterpreted
+from .forms import behind, uninterpreted
 
 NO_TOLERANCE = "it does not say how close its sides are; give that as Approx(a, b, tolerance)"
 OWN_TOLERANCE = "gives no tolerance; this one is what its printed digits allow."
@@ -17,7 +17,7 @@ OTHER_READING = "has several readings; this is the one that holds."
 
 
 def _listed(facts: Facts) -> str:
-    return ", ".join(show(fact.term) for fact in facts)
+    return ", ".join(fact.symbol or show(fact.term) for fact in facts)
 
 
 def _lines(facts: Facts) -> str:
@@ -33,7 +33,8 @@ def left_out(reason: str | None) -> str:
     return f"is left out: {reason}."
 
 
-def carried(facts: Facts) -> str:
+def carried(used: Facts, in_force: Facts) -> str:
+    facts = tuple(fact for fact in used if fact not in in_force and fact.cue not in list(Cue))
     return f"is taken to keep {_listed(facts)} from {_lines(facts)}." if facts else ""
 
 

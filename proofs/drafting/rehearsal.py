@@ -29,7 +29,7 @@ class Rehearsal:
         self, settler: Settler, origin: Origin, settings: Settings, progress: Progress
     ) -> None:
         self.entries = list(settler.entries(progress))
-        self._document = Path(origin.main).absolute()
+        self._document = Path(origin.main)
         self._origin, self._settings, self._progress = origin, settings, progress
         self._holding = Holding()
         self._holds, self._remarks = self._holding.holds, self._holding.remarks
@@ -60,9 +60,11 @@ class Rehearsal:
         file = folder / f"draft_{len(list(folder.iterdir()))}.py"
         file.write_text(source.text, encoding="utf-8")
         (derivation,) = load(file).values()
-        derivation.document = str(self._document)
+        derivation.document = self._document.name
         timeout = self._settings.timeout / _MARGIN
-        settings = self._settings._replace(documents=None, log=folder, timeout=timeout)
+        settings = self._settings._replace(
+            documents=self._document.parent, log=folder, timeout=timeout
+        )
         return timed_session(
             "draft", derivation, settings, lambda x: self._progress(x.name)
         ).gated()

@@ -22,8 +22,10 @@ from ..scanning.scanner import Progress, is_step, scan_step
 from ..scanning.statement import Fact, Role, Statement
 from . import notes
 from .asking import Questions
-from .entries import Cue, Facts, Link, State, is_proposal, key, ordered
-from .premises import Premises, as_written, behind, lacks_limits, uninterpreted
+from .entries import Cue, Facts, Link, State, is_proposal, ordered
+from .forms import as_written, behind, lacks_limits, uninterpreted
+from .premises import Premises
+from .tacit import tacit
 
 _MOST_READINGS = 3
 _MOST_GRANTED = 4  # earlier formulas that a proposal may rest on
@@ -36,7 +38,11 @@ def _bases(term: Term) -> set[Term]:
 def _rounded(term: Term, statement: Statement) -> Term | None:
     """That two numbers agree as far as their printed digits go."""
     link = statement.occurrence.link
-    if link and not term.free and (term.op in ("eq", "approx") or term.value == "approximately"):
+    if (
+        link
+        and not any(side.free for side in term.args)
+        and (term.op in ("eq", "approx") or term.value == "approximately")
+    ):
         with suppress(Rejected), arithmetic.workprec(PRECISION):
             relation = term if term.op == "eq" else make("approx", *term.args[:2], ZERO)
             rounded = with_tolerance(relation, link.units)
@@ -67,12 +73,20 @@ class Settler:
                 if fact not in told and fact.occurrence in (None, None if link else found):
                     told.add(fact)
                     yield from self._premises.worth_stating(fact)
+            if defined := self._premises.separated.get(found):
+                yield from self._premises.worth_stating(defined)
             if link and not _is_trivial(link):
                 yield link
 
     def _link(self, statement: Statement, following: Statement | None) -> Link | None:
+        if statement.occurrence in self._premises.separated:
+            return None
         if is_step(statement):
-            return self._step(statement)
+            link = self._step(statement)
+            is_respelled = any(
+                self._premises.written(t) is not as_written(t) for t in statement.terms
+            )
+            return replace(link, is_quoted=True) if is_respelled else link
         if statement.doubt == Skip.HINTED:
             return None
         joint = following and following.occurrence.link
@@ -120,7 +134,9 @@ class Settler:
         if not terms or statement.doubt == Skip.HINTED:
             return Link(statement, State.OPEN, note=notes.left_out(self._scan(statement).reason))
         # The gate takes a logarithm for natural, unless the text gives a base.
-        readings = [as_written(term) for term in terms if _bases(term) == _bases(terms[0])]
+        readings = [
+            self._premises.written(term) for term in terms if _bases(term) == _bases(terms[0])
+        ]
         readings = [(t.op == "holds" and _rounded(t, statement)) or t for t in readings]
         fit = [term for term in readings[:_MOST_READINGS] if not self._obstacle(term)]
         for term in fit:
@@ -155,6 +171,7 @@ class Settler:
         if self._scan(statement).ok:
             direct = ordered([*direct, *self._premises.carried(statement, letters, facts)])
             yield direct
+            yield self._premises.with_distant(statement, term, direct)
             yield ordered([*direct, *self._premises.reasons(statement, facts)])
 
     def _proof(self, statement: Statement, term: Term) -> Link | None:
@@ -170,8 +187,7 @@ class Settler:
                 (refuted if evidence else stuck).append({*facts})
             elif evidence.finding is Finding.PROVED and questions.has_point(facts):
                 questions.keep(term, facts, evidence)
-                carried = tuple(f for f in facts if f not in in_force and f.cue not in list(Cue))
-                note = notes.carried(carried)
+                note = notes.carried(facts, in_force)
                 return Link(statement, State.PROVED, term, facts, in_force, note, follows=True)
         return None
 
@@ -180,16 +196,20 @@ class Settler:
         excuse = self._scan(statement).skip or ""
         if not excuse and _bases(statement.terms[-1]) != _bases(term):
             excuse = "give the base of logarithms, if it is not e"
-        state, note = notes.unproved(term, facts, self.questions.decided(term, facts), excuse)
+        evidence = self.questions.decided(term, facts)
+        state, note = notes.unproved(term, facts, evidence, excuse * (excuse != Skip.CONDITIONAL))
         link = replace(link, state=state, note=note)
         rounded = _rounded(term, statement) if excuse == Skip.ROUNDED else None
         if rounded and self.questions.is_proved(rounded, ()):
             note = notes.joined(note, "holds with a tolerance:")
             return replace(link, term=rounded, facts=(), note=note, follows=True, is_quoted=True)
         bare = self._premises.without_definitions(statement, term, facts)
-        for stated in dict.fromkeys([facts, bare]) if term.free else ():
+        distant = self._premises.with_distant(statement, term, facts)
+        for stated in dict.fromkeys([facts, bare, distant]) if term.free else ():
             if (more := self._proposal(statement, term, stated)) and any(map(is_proposal, more)):
-                note = notes.joined(note * (state is State.FALSE), notes.proposed(more))
+                note = notes.joined(
+                    note * (state is State.FALSE), notes.proposed(more), notes.carried(more, facts)
+                )
                 state = state if state is State.FALSE else State.PROPOSED
                 return replace(link, state=state, facts=more, note=note, follows=True)
         if state is State.OPEN and term.free and not (statement.doubt or statement.is_to_prove):
@@ -200,15 +220,16 @@ class Settler:
         """With the fewest further hypotheses under which it is proved."""
         letters = behind(term, stated)
         direct = tuple(fact for fact in stated if fact.letters <= letters)
-        known = {key(fact) for fact in stated} | {(None, term)}
+        known = {term, *(fact.term for fact in stated if not fact.symbol)}
         earlier = [
             fact
             for fact in self._unproved[-_MOST_GRANTED:]
             if fact.scope == statement.scope and fact.letters & letters
         ]
         with suppress(Rejected):
-            for tacit in self._premises.tacit(statement, term, stated):
-                further = ordered(fact for fact in [*earlier, *tacit] if key(fact) not in known)
+            for conditions in tacit(term, stated):
+                granted = [self._premises.fact(c, Cue.TACIT, statement) for c in conditions]
+                further = ordered(fact for fact in [*earlier, *granted] if fact.term not in known)
                 facts = (*direct, *further)
                 if self.questions.has_point(facts):
                     is_enough = further and self.questions.is_proved(term, facts)

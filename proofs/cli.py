@@ -9,6 +9,7 @@ import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, NoReturn
 
 from . import api
@@ -161,7 +162,9 @@ def main(words: Sequence[str] | None = None) -> int:
         if getattr(args, "watch", False):
             _watch(args)
         report = _report(args)
-        print(render(report, args.format, wants_colour(sys.stdout), args.command == "replay"))
+        audit = args.command == "replay"
+        text = partial(render, report, args.format, wants_colour(sys.stdout), audit)
+        print(api.in_replay_time(args.logs, args.timeout, text) if audit else text())
     except (InputError, api.LogRejected) as error:
         _complain(error)
         return 2 if isinstance(error, InputError) else 1

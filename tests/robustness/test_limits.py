@@ -12,6 +12,7 @@ import pytest
 
 import proofs
 from proofs import clock
+from proofs.cli import main
 from proofs.documents.readers import read_document
 from proofs.kernel.errors import TooLarge
 from proofs.kernel.field import Field, atoms_of
@@ -209,6 +210,14 @@ def test_a_slow_certificate_is_stopped_in_replay_and_in_the_cache(odds, monkeypa
         proofs.replay(odds, timeout=0.3)
     with pytest.raises(proofs.InputError, match=r"takes more than .* --fresh"):
         proofs.check("odds.py", timeout=0.1)
+
+
+def test_the_report_of_a_replay_is_stopped_too(odds, monkeypatch, capsys):
+    report = proofs.replay(odds)
+    monkeypatch.setattr("proofs.api.replay", lambda *logs, timeout: report)
+    monkeypatch.setattr("proofs.cli.render", lambda *_: spin())
+    assert main(["replay", str(odds), "--timeout", "0.05"]) == 1
+    assert "more than 0.05 s" in capsys.readouterr().err
 
 
 def test_a_log_cannot_assume_what_is_too_long_to_print(odds):

@@ -23,7 +23,7 @@ from .findings import Step, skipped
 from .numerics import numeric
 from .reasons import Skip
 
-PROOF_WORK = 150
+PROOF_WORK = 300
 DISPROOF_WORK = 1_500  # few steps come this far
 _DIGITS = 6
 LAST_STOP_SECONDS = 10.0
@@ -40,7 +40,7 @@ class Attack(NamedTuple):
 def asked(ask: Callable[[Prover], Outcome], work: int) -> Evidence | None:
     """A prover of its own, so that no answer depends on what was asked before."""
     prover = Prover()
-    with suppress(Stuck), prover.search.allowing(0, work):
+    with suppress(Stuck), prover.workspace.search.allowing(0, work):
         return ask(prover).evidence
     return None
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from ..kernel.errors import Rejected
 from ..kernel.terms import Term, subterms
 from ..notation.printer import show, statement_of
+from ..prover.algebra import size
 from . import customs
 from .context import Text
 from .findings import Step
@@ -19,12 +20,8 @@ from .sampling import Sample
 from .setting import Setting
 from .statement import Fact, Statement
 
-MAX_PARTS = 600  # of a statement, with its definitions written out
+MAX_PARTS = 1_500  # of a statement, with its definitions written out
 PIECEWISE = frozenset(("abs", "max", "min", "floor", "ceiling", "if", "indicator"))
-
-
-def parts(term: Term) -> int:
-    return sum(1 for _ in subterms(term))
 
 
 class Case:
@@ -36,7 +33,7 @@ class Case:
         for fact in self.definitions:
             values[str(fact.symbol)] = with_definitions(fact.term, values)
         self.term = with_definitions(written, values)
-        if parts(self.term) > MAX_PARTS:
+        if size(self.term) > MAX_PARTS:
             raise Unfit(Skip.TOO_LARGE)
         given = (fact.term for fact in setting.statement.facts if not fact.symbol)
         hypotheses = [with_definitions(term, values) for term in given]
@@ -93,7 +90,9 @@ class Case:
 def _bearing(meaning: Meaning) -> tuple[Term, ...]:
     """The hypotheses that share a letter with the statement, perhaps through others."""
     letters, kept = set(meaning.term.free), set[Term]()
-    while more := [h for h in meaning.hypotheses if h not in kept and h.free & letters]:
+    indices = {"i", "j"} - letters  # as in "for i = 1, ..., n"
+    candidates = [h for h in meaning.hypotheses if indices.isdisjoint(h.free)]
+    while more := [h for h in candidates if h not in kept and h.free & letters]:
         kept.update(more)
         letters = letters.union(*(hypothesis.free for hypothesis in more))
     return tuple(dict.fromkeys(h for h in meaning.hypotheses if h in kept))

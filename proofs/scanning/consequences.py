@@ -10,11 +10,11 @@ from ..kernel.errors import Rejected
 from ..kernel.meaning import core
 from ..kernel.terms import Term, eq, make, subterms
 from ..notation.printer import show
-from ..prover.algebra import factors, fraction, normal
+from ..prover.algebra import factors, fraction, normal, size
 from ..results import Verdict
 from ..transforms import transform
 from .calculations import confirmed, units_of
-from .cases import Case, Cases, parts
+from .cases import Case, Cases
 from .findings import Step, skipped
 from .interpretation import Unfit, interpret
 from .neighbours import Equation
@@ -22,14 +22,14 @@ from .reasons import Skip
 from .verdicts import is_proved, where_defined
 
 _MAX_SUBSTITUTIONS = 4  # that are tried one by one
-_MAX_PARTS = 120
+_MAX_PARTS = 200
 _FROM_EARLIER = "from the earlier equations shown"
 
 
 def consequence(cases: Cases) -> Step | None:
     written = cases.readings[0]
     earlier = cases.neighbours.before(cases.statement)
-    if not earlier or parts(written) > _MAX_PARTS:
+    if not earlier or size(written) > _MAX_PARTS:
         return None
     if written.op == "eq" and any({e.left, e.right} == {*written.args} for e in earlier):
         return skipped(Skip.REPEATED)
@@ -52,7 +52,7 @@ def _substitutions(written: Term, earlier: list[Equation]) -> Iterator[list[Equa
     backwards = [e._replace(left=e.right, right=e.left) for e in earlier if e.right.op != "var"]
     for equation in [*earlier, *backwards]:
         old = equation.left
-        if old.free and (old in left) != (old in right) and parts(equation.right) < _MAX_PARTS:
+        if old.free and (old in left) != (old in right) and size(equation.right) < _MAX_PARTS:
             found.setdefault(old, equation)
     forwards = [equation for equation in found.values() if equation in earlier]
     yield from ([equation] for equation in list(found.values())[:_MAX_SUBSTITUTIONS])
@@ -80,7 +80,7 @@ def _shown(case: Case, cases: Cases, used: list[Equation]) -> Step | None:
 def _rearranged(written: Term, last: Equation, cases: Cases) -> Step | None:
     """With everything on one side, the two must share a factor."""
     before = eq(last.left, last.right)
-    if len(before.free & written.free) < len(written.free) or parts(before) > _MAX_PARTS:
+    if len(before.free & written.free) < len(written.free) or size(before) > _MAX_PARTS:
         return None
     with suppress(Unfit, Rejected):
         meaning = interpret(

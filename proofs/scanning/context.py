@@ -32,6 +32,7 @@ _ANY_BASE = (make("e"), num(2), num(10))
 _NATURALS = ("bb_N", "bb_N_0", "bb_Z_plus", "bb_N_plus")
 _NAMING = ("write", "writing", "denote", "denoting", "defining", "letting", "putting")
 _OPENING = ("for", "if", "when", "with", "given")
+_DEEPEST = 100  # leaves room to build on a term
 _NEARBY = 25  # words
 
 
@@ -135,11 +136,13 @@ def _restricts(chain: tuple[Occurrence, ...], standing: Standing) -> bool:
     terms = [reading.term for found in chain for reading in found.readings]
     if not terms or any(term.op not in ("lt", "le", "gt", "ge", "in") for term in terms):
         return False
-    sides = {side for term in terms for side in term.args[: 1 if term.op == "in" else 2]}
-    lettered = [side for side in sides if side.free]
-    if len(lettered) != 1 or lettered[0].op != "var" or lettered[0].value == "previous":
-        return False
-    return not any(fact.symbol for fact in standing.about(lettered[0].value))
+    for term in terms:
+        lettered = [side for side in term.args[: 1 if term.op == "in" else 2] if side.free]
+        if len(lettered) != 1 or lettered[0].op != "var" or lettered[0].value == "previous":
+            return False
+        if any(fact.symbol for fact in standing.about(lettered[0].value)):
+            return False
+    return True
 
 
 class _Reader:
@@ -215,10 +218,14 @@ class _Reader:
         for (sentence, scope), members in groupby(self.occurrences, place):
             yield from self.sentence(list(members), sentence, scope)
 
-    def terms(self, found: Occurrence) -> tuple[Term, ...]:
+    def terms(self, found: Occurrence, standing: Standing) -> tuple[Term, ...]:
         bases = [self.log_base] if self.log_base else _ANY_BASE
         terms = self.letters.fitting(_named(reading.term) for reading in found.readings)
-        return tuple(dict.fromkeys(_in_base(term, base) for base in bases for term in terms))
+        try:
+            terms = [_differentiated(_in_base(t, base), standing) for base in bases for t in terms]
+        except (Rejected, RecursionError):
+            return ()
+        return tuple(dict.fromkeys(terms)) if all(t.depth < _DEEPEST for t in terms) else ()
 
     def take_hints(self, last: int, scope: Scope, number: int) -> None:
         for formula in range(self.next_hint, last + 1):
@@ -250,7 +257,7 @@ class _Reader:
         unread = False
         for found in members:
             cue, chain = cues.get(found, ""), chain_of.get(found, (found,))
-            terms[found] = tuple(_differentiated(term, defining) for term in self.terms(found))
+            terms[found] = self.terms(found, defining)
             before = self.words.words[self.words.places[found.number] - 1]
             if not cue and before in _NAMING and found.link and found.link.relation == "eq":
                 cue = cues[found] = "let" if terms[found] and _definition(terms[found][0]) else ""

@@ -92,7 +92,10 @@ def _may_be_algebra(case: Case, setting: Setting) -> bool:
 def _is_slip(case: Case, slip: Slip, setting: Setting) -> bool:
     """A change of sign drops nothing, so no unstated value of a letter would look like one."""
     term = case.meaning.term
-    if not (slip.of_sign or (same_letters(term, case.sample) and same_moments(term))):
+    has_bars = any(part.op == "abs" for part in subterms(term))  # which may be a length or a size
+    if not (
+        slip.of_sign or (same_letters(term, case.sample) and same_moments(term) and not has_bars)
+    ):
         return False
     if is_worked_out(term) or setting.is_calculation or setting.is_universal(case.term):
         return True

@@ -41,6 +41,7 @@ _PLAIN = ARBITRARY | _set("number constant scalar strictly fixed given valued ra
 _KNOWN = frozenset(_RANGES) | NOT_SCALARS | RESTRICTING | _PLAIN | {"function", "non"}
 _SINGULARS = {"matrices": "matrix", "probabilities": "probability"}
 _LINKING = _set("be is are denote denotes")
+_LAWS = _set("distribution distributions measure measures space density mass kernel")
 _ARTICLES = _set("a an the any some two three both all")
 
 # A sentence with one of these may deny its formulas, or only suppose them.
@@ -126,7 +127,8 @@ def description(words: Words, formula: int, is_name: Callable[[int], bool]) -> l
             after += 1
         after += text[after : after + 1] != [] and text[after][0] == "#"  # an n by n matrix
         stated = _described(text, after, 1)
-        is_the_probability = stated == ["probability"] or "probability" not in stated
+        is_a_law = not _LAWS.isdisjoint(text[after + 1 : after + 2])
+        is_the_probability = "probability" not in stated or not (stated[1:] or is_a_law)
         found += stated if is_the_probability else []
     joined = " ".join(found).replace("non ", "non").split()
     return [word for word in joined if word not in ("non", "strictly")]

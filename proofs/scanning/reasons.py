@@ -6,7 +6,7 @@ from enum import StrEnum
 class Skip(StrEnum):
     ROUNDED = "consistent to the printed digits"
     STATED = "gives a name its value or its range"
-    REPEATED = "repeats an earlier equation"
+    REPEATED = "repeats what the text has said"
     UNREAD = "not read"
     NOTATION = "about notation with no arithmetic meaning"
     ASYMPTOTIC = "asymptotic or approximate"

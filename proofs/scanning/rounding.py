@@ -16,6 +16,7 @@ from .numerics import compared, numeric
 
 Units = Mapping[Term, fmpq]
 _REACH = 500  # enough for a double integral
+_ROUND_FROM = 10_000
 _MAX_INPUTS = 40
 _EXACT_BELOW = 1_000  # a smaller product of integers is not rounded to tens
 
@@ -32,15 +33,28 @@ def truth(relation: Term) -> bool | None:
     return compared(relation.op, *map(value_of, relation.args))
 
 
-def _rounded_inputs(side: Term, units: Units) -> list[Term]:
-    """A decimal with one significant digit is exact, unless it divides or stands under a root."""
+def _trailing_zeros(size: fmpq) -> fmpq:
+    """The largest power of ten that divides a whole number."""
+    unit = fmpq(1)
+    while size and (size / (10 * unit)).q == 1:
+        unit *= 10
+    return unit
+
+
+def _rounded_inputs(side: Term, units: Units) -> dict[Term, fmpq]:
+    """With their units: decimals, and large round numbers such as 29,800,000.
+
+    One significant digit is exact, unless it is a decimal that divides or stands under a root.
+    """
     fragile = [part.args[-1] for part in subterms(side) if part.op in ("div", "sqrt")]
-    return [
-        part
-        for part in subterms(side)
-        if part.op == "num" and units.get(part, 1) < 1
-        if part.value >= 10 * units[part] or (part in fragile and part.value != fmpq(1, 2))
-    ]
+    found = {}
+    for part in (part for part in subterms(side) if part.op == "num" and part in units):
+        is_large = units[part] == 1 and part.value >= _ROUND_FROM
+        unit = _trailing_zeros(part.value) if is_large else units[part]
+        is_fragile = unit < 1 and part in fragile and part.value != fmpq(1, 2)
+        if (unit < 1 or unit >= 1_000) and (part.value >= 10 * unit or is_fragile):
+            found[part] = unit
+    return found
 
 
 def _moved(side: Term, numeral: Term, step: fmpq) -> Term:
@@ -55,8 +69,8 @@ def _moved(side: Term, numeral: Term, step: fmpq) -> Term:
 def _spread(side: Term, units: Units) -> fmpq:
     """How far its value moves when each rounded input moves by half a unit."""
     value, total = value_of(side), fmpq(0)
-    for numeral in _rounded_inputs(side, units)[:_MAX_INPUTS]:
-        moves = [value_of(_moved(side, numeral, sign * units[numeral] / 2)) for sign in (1, -1)]
+    for numeral, unit in list(_rounded_inputs(side, units).items())[:_MAX_INPUTS]:
+        moves = [value_of(_moved(side, numeral, sign * unit / 2)) for sign in (1, -1)]
         total += max(rational(abs(moved - value)) or fmpq(0) for moved in moves)
     return total
 
@@ -64,6 +78,9 @@ def _spread(side: Term, units: Units) -> fmpq:
 def _own_margin(printed: Term, other: Term, units: Units, loose: bool) -> fmpq:
     """One unit in the last place. An integer is exact if the other side is one, too."""
     unit = last_place(printed, dict(units))
+    if printed.op == "pow" and printed.args[0] is num(10) and core(printed).op == "num":
+        is_power = last_place(other, dict(units)) is None and core(printed).value >= _EXACT_BELOW
+        return core(printed).value / 10 if is_power else fmpq(0)  # an order of magnitude
     if unit is None:
         return _spread(printed, units)
     value, size = rational(value_of(other)), abs(core(printed).value)
@@ -72,9 +89,7 @@ def _own_margin(printed: Term, other: Term, units: Units, loose: bool) -> fmpq:
     if not loose and any(part.op in BINDERS for part in subterms(other)):
         return fmpq(0)
     is_exact = not loose and value_of(other).is_integer() and not _rounded_inputs(other, units)
-    zeros = fmpq(1)
-    while size and (size / (10 * zeros)).q == 1:
-        zeros *= 10
+    zeros = _trailing_zeros(size)
     if is_exact:
         return zeros / 2 if size >= _EXACT_BELOW and 1 < zeros <= size / 10 else fmpq(0)
     return max(zeros / 2, unit) if zeros > size / 10 or not loose else zeros

@@ -43,12 +43,13 @@ def is_step(statement: Statement) -> bool:
 
 def _why_unread(statement: Statement) -> str:
     found = statement.occurrence
+    if found.link:
+        return found.link.error.reason if found.link.error else "it is nested too deeply"
     try:
-        return (found.link and found.link.error and found.link.error.reason) or str(
-            read_formula(found.formula.text, plain=found.formula.plain)[0].only()
-        )
+        read_formula(found.formula.text, plain=found.formula.plain)
     except FormulaError as error:
         return error.reason
+    return "it does not fit the hints"
 
 
 def scan_step(statement: Statement, text: Text, neighbours: Neighbours) -> Step:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ..kernel.verdicts import Finding
 from ..notation.printer import show
+from ..reports.wording import point_text
 from ..results import Verdict
 from . import verdicts
 from .calculations import calculated
@@ -43,8 +44,14 @@ def _decide(cases: Cases) -> Step:
     if all(row[0].is_closed for row in cases.rows):
         return calculated(cases, [row[0] for row in cases.rows])
     lettered = (case for row in cases.rows for case in row if not case.is_closed)
-    if true := next((case for case in lettered if case.holds), None):
-        return _proved(true, cases)
+    if true := [case for case in lettered if case.holds]:
+        step = _proved(true[0], cases)
+        is_open = (
+            step.skip in (Skip.UNPROVED, Skip.CONDITIONAL) and true[-1].written is true[0].written
+        )
+        return (
+            _proved(true[-1], cases) if is_open and true[1:] and true[-1].term.op != "eq" else step
+        )
     closed = [next((case for case in row if case.is_closed), None) for row in cases.rows]
     example = calculated(cases, list(filter(None, closed))) if all(closed) else None
     if example and (example.verdict is Verdict.PROVED or example.skip is Skip.ROUNDED):
@@ -59,6 +66,11 @@ def _decide(cases: Cases) -> Step:
 def _proved(case: Case, cases: Cases) -> Step:
     """Or why a step that is true at the samples is not."""
     meaning = case.meaning
+    left, right = meaning.term.args[:2]
+    if meaning.term in meaning.hypotheses or (
+        left is right and cases.setting.is_naming(case.written)
+    ):
+        return skipped(Skip.REPEATED)
     if meaning.of_matrices:
         return case.described(skipped(Skip.MATRICES))
     domain = verdicts.where_defined(meaning.term)
@@ -67,9 +79,9 @@ def _proved(case: Case, cases: Cases) -> Step:
         step = Step(Verdict.PROVED, reason="wherever it is defined" if domain else None)
         return case.described(step, meaning.hypotheses)
     if evidence and evidence.finding is Finding.REFUTED:
-        at = ", ".join(f"{name} = {show(value)}" for name, value in evidence.point.items())
+        point = {x: show(value) for x, value in evidence.point.items() if x in meaning.term.free}
         found = false_inequality(cases) if meaning.term.op != "eq" else None
-        return found or case.described(skipped(Skip.CONDITIONAL, f"false at {at}"))
+        return found or case.described(skipped(Skip.CONDITIONAL, f"false at {point_text(point)}"))
     return case.described(skipped(Skip.UNPROVED), meaning.hypotheses)
 
 

@@ -6,13 +6,13 @@ import ast
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ..notation.vocabulary import FUNCTIONS
 from .expressions import INDENT, Symbols, bracketed, broken
 from .quoting import WIDTH, literal
 
 _FROM_SYMPY = frozenset(
-    """Abs E Function Max Min Piecewise Product Sum Integral atan binomial ceiling cos cosh erf exp
-    factorial floor gamma log oo pi sin sinh sqrt symbols tan tanh""".split()  # noqa: SIM905
-)
+    "Abs E Function Max Min Piecewise Product Sum Integral binomial oo pi symbols".split()  # noqa: SIM905
+).union(FUNCTIONS)
 _AS_IT_IS = "  # fmt: skip"
 
 

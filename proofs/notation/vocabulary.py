@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NoReturn
 
 from ..errors import NotationError
+from ..kernel.signature import OPERATORS
 
 
 class Word:
@@ -109,5 +110,7 @@ TV: Any
 Uniform: Any
 Variance: Any
 
-WORDS = {name: Word(name) for name in __annotations__}
+# The functions of one number, which a formula and sympy know by the same name.
+FUNCTIONS = [op for op, operator in OPERATORS.items() if operator[:2] == (op, "v")]
+WORDS = {name: Word(name) for name in (*__annotations__, *FUNCTIONS)}
 globals().update(WORDS)

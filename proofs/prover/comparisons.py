@@ -34,19 +34,23 @@ class Goal(NamedTuple):
 Method = Callable[[Context, Goal], Node | None]
 
 
+class Entry(NamedTuple):
+    method: Method
+    costly: bool = False  # then no side question gets it
+    least_depth: int = 0  # below which it is not worth its cost
+
+
 class Schedule(NamedTuple):
     """Filled in by `schedule`. Closing methods leave no subgoal; the others cost one depth."""
 
     opaque: list[Method]  # cheaper than sampling, for goals about sums or function symbols
     closing: list[Method]
     splitting: list[Method]  # the first that applies is the only one tried, at no cost in depth
-    arithmetic: list[Method]  # tried only where no sample speaks against the goal
-    costly: list[Method]  # those of them that no side question gets
-    structural: list[Method]  # these may know more than sampling does
-    least_depths: dict[Method, int]  # below which a method is not worth its cost
+    arithmetic: list[Entry]  # tried only where no sample speaks against the goal
+    structural: list[Entry]  # these may know more than sampling does
 
 
-SCHEDULE = Schedule([], [], [], [], [], [], {})
+SCHEDULE = Schedule([], [], [], [], [])
 
 
 @contextmanager
@@ -159,11 +163,10 @@ def _inequality(ctx: Context, formula: Term) -> Node | None:
         if (proof := split(ctx, goal)) is not None:
             return proof
     with search.allowing(search.depth - 1):
-        methods = SCHEDULE.arithmetic * hopeful + SCHEDULE.structural * hidden
-        if search.asking:
-            methods = [method for method in methods if method not in SCHEDULE.costly]
-        ready = [m for m in methods if SCHEDULE.least_depths.get(m, 0) <= search.depth]
-        search.cut_off |= len(ready) < len(methods)
+        entries = SCHEDULE.arithmetic * hopeful + SCHEDULE.structural * hidden
+        entries = [entry for entry in entries if not (entry.costly and search.asking)]
+        ready = [entry.method for entry in entries if entry.least_depth <= search.depth]
+        search.cut_off |= len(ready) < len(entries)
         proof = first_success(ctx, goal, ready)
     proof = proof or last_resort(ctx, formula)
     if proof is None and hopeful and not search.asking:

@@ -25,6 +25,7 @@ from ..kernel.terms import (
 from ..notation.formulas.draft import ORDERS
 from ..notation.formulas.names import stem_of
 from ..notation.printer import show
+from ..notation.vocabulary import FUNCTIONS
 from ..transforms import Visit, transform
 from .reasons import Skip
 
@@ -37,10 +38,9 @@ _BARRED = {
     "previous": Skip.FRAGMENT,
 }
 _PLAIN = frozenset(
-    """num var bound pi e add mul sub neg div pow if indicator exp log logb sqrt abs min max floor
-    ceiling sin cos tan atan sinh cosh tanh erf gamma factorial binomial lt le gt ge eq ne approx
-    integer and or not between from undefined""".split()  # noqa: SIM905
-)
+    """num var bound pi e add mul sub neg div pow if indicator logb abs min max binomial
+    lt le gt ge eq ne approx integer and or not between from undefined""".split()  # noqa: SIM905
+).union(FUNCTIONS)
 CALCULUS = ("derivative", "integral", "integral_from", "integral_to", "integral_all", "limit")
 _MOMENTS = {"E": 1, "E_": 1, "Var": 1, "Cov": 2}  # with their numbers of arguments
 _CONSTANTS = frozenset("a b c d k m n p t w mu alpha beta gamma theta lam sigma".split())  # noqa: SIM905

@@ -1,5 +1,7 @@
 """Every fixed spelling that the tokenizer knows, and the token that it stands for."""
 
+from ..vocabulary import FUNCTIONS as KNOWN
+
 
 def _table(kind: str, rows: str) -> dict[str, tuple[str, str]]:
     """Each row holds a token's text, then its spellings."""
@@ -80,10 +82,10 @@ BIG = _table(
 )
 # These are written with or without a backslash, or in \operatorname.
 FUNCTIONS = {
-    **{name: name for name in ("log", "exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf")},
-    **{name: name for name in ("sec", "csc", "cot", "coth", "lg", "sqrt", "floor", "abs")},
+    **{name: name for name in KNOWN if name not in ("gamma", "factorial", "ceiling")},
+    **{name: name for name in ("sec", "csc", "cot", "coth", "lg", "abs")},
     **{name: name for name in ("det", "gcd", "dim", "deg", "ker", "arg")},
-    "ln": "log", "arctan": "atan", "atan": "atan", "arcsin": "asin", "arccos": "acos",
+    "ln": "log", "arctan": "atan", "arcsin": "asin", "arccos": "acos",
     "ceil": "ceiling",
 }  # fmt: skip
 EXTREMA = ("max", "min", "sup", "inf", "lim", "limsup", "liminf", "argmax", "argmin")

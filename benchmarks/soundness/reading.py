@@ -33,6 +33,11 @@ class Unreliable(Exception):
 class CarefulOracle(oracle.Oracle):
     """Gives up where the oracle would be slow, or would take a tiny number for 0."""
 
+    def number(self, value: Any) -> Any:
+        if not isinstance(value, oracle.mp.mpf | int):
+            raise Unreliable  # it cannot get a set, a map or a law back from its number
+        return oracle.real(value)
+
     def compute(self, term: Term, stack: tuple[Any, ...]) -> Any:
         if term.op in ("var", "call", "holds") and term.value not in self.symbols:
             raise Unreliable

@@ -59,7 +59,12 @@ class _Total(CarefulOracle):
 
 
 def of_inference(assumed: Collection[Term], conclusion: Term) -> bool | None:
-    """On small models of the assumptions."""
+    """On small models of the assumptions. A failure is tried again at five times the digits."""
+    found = _on_models(assumed, conclusion, SCALE)
+    return _on_models(assumed, conclusion, 5 * SCALE) if found is False else found
+
+
+def _on_models(assumed: Collection[Term], conclusion: Term, scale: int) -> bool | None:
     formulas = [*sorted(assumed, key=repr), conclusion]
     parts = list(subterms(*formulas))
     if any(part.op in SAMPLED - {"forall"} for part in parts):
@@ -72,7 +77,7 @@ def of_inference(assumed: Collection[Term], conclusion: Term) -> bool | None:
             total.universe = [*oracle.UNIVERSE[:6], *map(total.value, closed)]
         return total
 
-    with oracle.precision(SCALE):
+    with oracle.precision(scale):
         try:
             found = models.models(formulas, 3, 12, reader, _numbers(formulas))
             truths = [bool(total.value(conclusion)) for _, total in found]

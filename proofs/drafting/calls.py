@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..notation.vocabulary import FUNCTIONS
 from .expressions import INDENT, Symbols, bracketed, broken
-from .quoting import WIDTH, literal
+from .quoting import WIDTH, literal, literals
 
 _FROM_SYMPY = frozenset(
     "Abs E Function Max Min Piecewise Product Sum Integral binomial oo pi symbols".split()  # noqa: SIM905
@@ -25,18 +25,27 @@ class Lambda(NamedTuple):
         return f"lambda {self.parameters}".strip() + ": "
 
 
-Argument = str | list[str] | Lambda
+class String(NamedTuple):
+    value: str
+
+
+Argument = str | list[str] | Lambda | String  # `str` is code
 
 
 def _text(argument: Argument) -> str:
     if isinstance(argument, Lambda):
         return argument.head + ast.unparse(argument.body)
+    if isinstance(argument, String):
+        return literal(argument.value)
     return argument if isinstance(argument, str) else f"[{', '.join(argument)}]"
 
 
 def _lines(argument: Argument, width: int) -> list[str]:
     if isinstance(argument, str) or len(_text(argument)) < width:
         return [f"{_text(argument)},"]
+    if isinstance(argument, String):
+        *first, last = literals(argument.value, width - 1)
+        return [*first, f"{last},"]
     if isinstance(argument, list):
         return bracketed("[", [f"{part}," for part in argument], "],")
     if isinstance(argument.body, ast.Call):
@@ -50,7 +59,7 @@ def call(head: str, arguments: Sequence[Argument], width: int = WIDTH, tail: str
     if len(line := f"{head}({', '.join(map(_text, arguments))}){tail}") <= width:
         return [line]
     parts = [(argument, _lines(argument, width - len(INDENT))) for argument in arguments]
-    is_broken = any(lines[1:] and isinstance(argument, Lambda) for argument, lines in parts)
+    is_broken = any(lines[1:] and not isinstance(argument, list) for argument, lines in parts)
     inside = [line for _, lines in parts for line in lines]
     return bracketed(f"{head}(", inside, f"){tail}" + _AS_IT_IS * is_broken)
 

@@ -13,6 +13,7 @@ from ..transforms import Visit, transform
 from .entries import Facts
 from .expressions import unwritable
 
+OVER_SETS = ("sup", "inf", "expect", "probability")
 _SIZES = ("n", "N", "m", "T")
 _SEPARATORS = ("versus", "semicolon")
 
@@ -34,7 +35,13 @@ def uninterpreted(term: Term, facts: Facts) -> list[str]:
     """The functions and sequences behind a term of which the kernel knows nothing."""
     heads = (p.args[0] if p.op == "at" else p for p in parts_behind(term, facts) if p.args)
     names = {head.value for head in heads if head.op in ("call", "holds", "var")}
-    return sorted(names - {fact.symbol for fact in facts})
+    return sorted(names - {fact.symbol for fact in facts} | unknown_sets(term))
+
+
+def unknown_sets(term: Term) -> set[str]:
+    """Those under a supremum or a mean, which has no value unless more is assumed of them."""
+    domains = (part.args[0] for part in subterms(term) if part.op in OVER_SETS)
+    return {domain.value for domain in domains if domain.op == "var"}
 
 
 def lacks_limits(term: Term) -> bool:

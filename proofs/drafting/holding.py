@@ -78,11 +78,13 @@ class Holding:
             found = entry.statement.occurrence
             is_quoted = entry.is_quoted or self.holds.get(found) is Hold.QUOTE
             return Place(found, formula_quote(found.text)) if is_quoted else None
-        if entry.cue in (Cue.LIMIT, Cue.TACIT, Cue.EARLIER):
+        if entry.cue == Cue.LIMIT:
             return None
         where, hold = entry.occurrence or (entry.sentence, entry.letters), self.holds.get(entry)
         if hold is Hold.NONE or not (entry.occurrence or entry.words):
             return Place()
         if hold is Hold.QUOTE or not _is_its_formula(entry):
             return Place(where, _quote(entry))
+        if entry in self._elsewhere and entry.cue == Cue.EARLIER:
+            return Place()
         return Place(where, ITSELF) if entry in self._elsewhere else None

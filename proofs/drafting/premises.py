@@ -14,6 +14,7 @@ from ..scanning.setting import NEAR, Setting
 from ..scanning.statement import Fact, Role, Statement
 from .entries import Cue, Facts, ordered, stated
 from .forms import (
+    OVER_SETS,
     as_written,
     behind,
     lacks_limits,
@@ -34,7 +35,7 @@ _ANEW = frozenset(
 _BECAUSE = ("because", "since")
 _RANDOM_LETTERS = frozenset("XYZUVWS")
 # A letter that is defined with one of these is left free, as its value may not be shown to exist.
-_OF_SETS = frozenset(("set", "filter", "image", "pair", "sup", "inf", "expect", "probability"))
+_OF_SETS = frozenset(("set", "filter", "image", "pair", *OVER_SETS))
 _DEEPEST = 4  # of definitions from other sections that use each other
 
 
@@ -126,7 +127,7 @@ class Premises:
         """Though no step needs it. The range of an index is not, nor a mere equation."""
         readings = fact.occurrence.readings if fact.occurrence else ()
         is_index = any(r.term.op == "in" and r.term.args[1].op == "between" for r in readings)
-        is_meant = fact.lasting and Setting.is_deliberate(fact)
+        is_meant = fact.lasting and not fact.words and Setting.is_deliberate(fact)
         if is_index or lacks_limits(fact.term) or not is_meant:
             return ()
         return tuple(own for own in self.usable(fact) if not uninterpreted(own.term, ()))
@@ -150,6 +151,13 @@ class Premises:
     def in_force(self, statement: Statement, term: Term) -> Facts:
         given = sorted(statement.facts, key=lambda f: 0 if f.symbol else self._places.get(f, 0))
         random = _random(term)
+        if all(side.free for side in term.args[:2]):
+            # A value that was only mentioned, as in a base case, does not bind a general step.
+            given = [
+                fact
+                for fact in given
+                if fact.role is not Role.VALUE or fact.cue or fact.sentence == statement.sentence
+            ]
         facts = ordered(
             own
             for fact in given

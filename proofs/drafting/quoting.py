@@ -23,6 +23,16 @@ def literal(text: str) -> str:
     return quote + printable(text.replace("\\", "\\\\").replace(quote, "\\" + quote)) + quote
 
 
+def literals(text: str, width: int) -> list[str]:
+    """Literals to stand one under the other, with this value together."""
+    pieces = [""]
+    for word in re.findall(r"[^ /]{1,24}[ /]?|[ /]", text):
+        if pieces[-1] and len(literal(pieces[-1] + word)) > width:
+            pieces.append("")
+        pieces[-1] += word
+    return list(map(literal, pieces))
+
+
 def plain(text: str, longest: int) -> str:
     """On one line, and cut short between words if that is possible."""
     text = " ".join(text.translate(_TYPOGRAPHY).split())

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..allowance import timed_session
+from ..documents.occurrences import Occurrence
 from ..errors import InputError
 from ..loader import load
 from ..notation.printer import show
@@ -42,11 +44,13 @@ class Rehearsal:
     def run(self) -> tuple[str, Run]:
         """The file's text, and what `check` makes of it."""
         with TemporaryDirectory() as folder:
+            if any(link.follows and link.state is not State.PROVED for link in self.links):
+                with suppress(InputError):
+                    self._tie_proposals(Path(folder))
             for _ in range(MAX_ROUNDS):
-                root = self._layout.root(self.entries)
-                source = Source(root, self._origin, self._holding)
+                source = self._source(uncommented=False)
                 try:
-                    run = self._checked(source, Path(folder))
+                    run = self._checked(source, Path(folder), "draft")
                 except InputError as error:
                     if not self._refused(source, error, folder):
                         raise
@@ -55,8 +59,18 @@ class Rehearsal:
                     return source.text, run
         raise InputError("no draft of it passes the gate", str(self._document))
 
-    def _checked(self, source: Source, folder: Path) -> Run:
-        """Each round has a file of its own, and all share one log."""
+    def _source(self, uncommented: bool) -> Source:
+        return Source(self._layout.root(self.entries), self._origin, self._holding, uncommented)
+
+    def _tie_proposals(self, folder: Path) -> None:
+        """So that the file still passes when they are uncommented."""
+        source = self._source(uncommented=True)
+        for result in self._checked(source, folder, "uncommented").results:
+            for entry in _meant(source, result) if result.verdict is Verdict.STALE else ():
+                self._holds[_held(entry)] = Hold.QUOTE
+
+    def _checked(self, source: Source, folder: Path, log: str) -> Run:
+        """Each round has a file of its own."""
         file = folder / f"draft_{len(list(folder.iterdir()))}.py"
         file.write_text(source.text, encoding="utf-8")
         (derivation,) = load(file).values()
@@ -65,9 +79,7 @@ class Rehearsal:
         settings = self._settings._replace(
             documents=self._document.parent, log=folder, timeout=timeout
         )
-        return timed_session(
-            "draft", derivation, settings, lambda x: self._progress(x.name)
-        ).gated()
+        return timed_session(log, derivation, settings, lambda x: self._progress(x.name)).gated()
 
     def _refused(self, source: Source, error: InputError, folder: str) -> bool:
         """Whether the fault is one item's, which is then left out."""
@@ -83,12 +95,12 @@ class Rehearsal:
         changed = False
         wrong = {x.statement.occurrence.location for x in self.links if x.state is State.WRONG}
         for result in failures:
-            about = source.lines[result.item.line - 1].about if result.item.line else ()
+            about = _meant(source, result)
             if result.verdict is Verdict.STALE:
-                stale |= dict.fromkeys(_meant(about, result))
+                stale |= dict.fromkeys(about)
             elif about:
                 reason = result.reason or result.verdict
-                changed |= any([self._withdraw(entry, reason) for entry in _meant(about, result)])
+                changed |= any([self._withdraw(entry, reason) for entry in about])
             elif result.place not in wrong and (text := result.details.get("document has")):
                 changed |= self._hold_unchecked(text, result)
         return any([self._loosen(entry) for entry in stale]) or changed
@@ -106,7 +118,7 @@ class Rehearsal:
         return True
 
     def _loosen(self, entry: Link | Fact) -> bool:
-        held = entry.statement.occurrence if isinstance(entry, Link) else entry
+        held = _held(entry)
         last = self._holds.get(held, Hold.MEANING)
         if last is Hold.QUOTE and isinstance(entry, Link):
             return self._withdraw(entry, "the gate reads it otherwise; give a table of notation")
@@ -133,7 +145,12 @@ class Rehearsal:
         self.entries[self.entries.index(old)] = new
 
 
-def _meant(about: tuple[Link | Fact, ...], result: Result) -> tuple[Link | Fact, ...]:
+def _held(entry: Link | Fact) -> Occurrence | Fact:
+    return entry.statement.occurrence if isinstance(entry, Link) else entry
+
+
+def _meant(source: Source, result: Result) -> tuple[Link | Fact, ...]:
     """Of the items on a line, the one that a result is about, if that can be told."""
+    about = source.lines[result.item.line - 1].about if result.item.line else ()
     own = [x for x in about if x.term and show(x.term) == show(result.item.term)]
     return tuple(own) or about

@@ -23,7 +23,7 @@ from ..scanning.statement import Fact, Role, Statement
 from . import notes
 from .asking import Questions
 from .entries import Cue, Facts, Link, State, is_proposal, ordered
-from .forms import as_written, behind, lacks_limits, uninterpreted
+from .forms import as_written, behind, lacks_limits, uninterpreted, unknown_sets
 from .premises import Premises
 from .tacit import tacit
 
@@ -48,6 +48,13 @@ def _rounded(term: Term, statement: Statement) -> Term | None:
             rounded = with_tolerance(relation, link.units)
             return None if rounded is relation else rounded
     return None
+
+
+def _has_primes(statement: Statement) -> bool:
+    """Whether it has an `f'` that is read as a derivative. To the gate that is only a name."""
+    spelled = {name for reading in statement.occurrence.readings for name in reading.term.free}
+    spelled = spelled.difference(*(term.free for term in statement.terms))
+    return any(name.endswith("_prime") for name in spelled)
 
 
 def _is_trivial(link: Link) -> bool:
@@ -86,6 +93,7 @@ class Settler:
             is_respelled = any(
                 self._premises.written(t) is not as_written(t) for t in statement.terms
             )
+            is_respelled |= _has_primes(statement)
             return replace(link, is_quoted=True) if is_respelled else link
         if statement.doubt == Skip.HINTED:
             return None
@@ -140,7 +148,7 @@ class Settler:
         readings = [(t.op == "holds" and _rounded(t, statement)) or t for t in readings]
         fit = [term for term in readings[:_MOST_READINGS] if not self._obstacle(term)]
         for term in fit:
-            if link := self._proof(statement, term):
+            if not unknown_sets(term) and (link := self._proof(statement, term)):
                 note = notes.joined(
                     link.note,
                     notes.OTHER_READING * (term is not readings[0]),
@@ -196,16 +204,17 @@ class Settler:
         excuse = self._scan(statement).skip or ""
         if not excuse and _bases(statement.terms[-1]) != _bases(term):
             excuse = "give the base of logarithms, if it is not e"
-        evidence = self.questions.decided(term, facts)
+        evidence = None if uninterpreted(term, facts) else self.questions.decided(term, facts)
         state, note = notes.unproved(term, facts, evidence, excuse * (excuse != Skip.CONDITIONAL))
         link = replace(link, state=state, note=note)
         rounded = _rounded(term, statement) if excuse == Skip.ROUNDED else None
         if rounded and self.questions.is_proved(rounded, ()):
             note = notes.joined(note, "holds with a tolerance:")
             return replace(link, term=rounded, facts=(), note=note, follows=True, is_quoted=True)
+        is_hopeful = term.free and not unknown_sets(term)
         bare = self._premises.without_definitions(statement, term, facts)
         distant = self._premises.with_distant(statement, term, facts)
-        for stated in dict.fromkeys([facts, bare, distant]) if term.free else ():
+        for stated in dict.fromkeys([facts, bare, distant]) if is_hopeful else ():
             if (more := self._proposal(statement, term, stated)) and any(map(is_proposal, more)):
                 note = notes.joined(
                     note * (state is State.FALSE), notes.proposed(more), notes.carried(more, facts)

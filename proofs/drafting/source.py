@@ -13,7 +13,7 @@ from ..documents.passage import Location
 from ..kernel.terms import Term, make
 from ..notation.printer import show
 from ..scanning.statement import Fact, Role
-from .calls import Argument, Lambda, call, commented, declarations, imports
+from .calls import Argument, Lambda, String, call, commented, declarations, imports
 from .entries import Cue, Element, Link, Section, State, is_proposal, stated
 from .expressions import INDENT, Symbols, continues, words_of
 from .holding import Holding, Place, formula_quote
@@ -22,7 +22,7 @@ from .quoting import WIDTH, comment, excerpt, literal, plain
 
 _LONGEST_TITLE = 200
 _LONGEST_CONDITION = 44
-_MARKUP = re.compile(r"[*$]|\\[()]")
+_MARKUP = re.compile(r"[*${}]|\\(?:[()]|text[a-z]*|math[a-z]+|emph)")
 _NOTES: dict[str, str] = {
     Cue.LIMIT: "A limit of a sum is an integer.",
     Cue.REASON: "The text gives this as its reason. It is assumed here, and not proved.",
@@ -47,10 +47,6 @@ class Origin(NamedTuple):
     document: str  # as a path from the file
     main: str  # as the document's locations name it
     imports_apart: bool
-
-
-def _is_live(entry: Link | Fact) -> bool:
-    return entry.state is State.PROVED if isinstance(entry, Link) else not is_proposal(entry)
 
 
 def _conditions(link: Link) -> list[Fact]:
@@ -97,19 +93,20 @@ def _title(section: Section) -> str:
     said = ", ".join(show(make("and", *chain) if chain[1:] else chain[0]) for chain in chains)
     if said and len(said) <= _LONGEST_CONDITION:
         return f"For {said.replace('==', '=')}"
-    letters = sorted(
-        {x for fact in facts for x in ([fact.symbol] if fact.symbol else fact.letters)}
-    )
-    return f"With {plain(', '.join(letters), _LONGEST_CONDITION // 2)} as given here"
+    letters = [fact.symbol for fact in facts if fact.symbol] or sorted(facts[0].letters)
+    return f"With {plain(', '.join(letters), _LONGEST_CONDITION)} as given here"
 
 
 class Source:
-    def __init__(self, root: Section, origin: Origin, holding: Holding) -> None:
+    """With `uncommented`, it is the file as it will be once all its proposals are taken up."""
+
+    def __init__(self, root: Section, origin: Origin, holding: Holding, uncommented: bool) -> None:
+        self._uncommented = uncommented
         self._origin, self._holding, self._names = origin, holding, Names()
         holding.survey(root)
         entries = [entry for entry, _ in root.walk()]
-        live = [term for entry in entries if _is_live(entry) for term in _terms(entry)]
-        others = [term for entry in entries if not _is_live(entry) for term in _terms(entry)]
+        live = [term for entry in entries if self._is_live(entry) for term in _terms(entry)]
+        others = [term for entry in entries if not self._is_live(entry) for term in _terms(entry)]
         self._symbols = Symbols([*live, *others])
         self._words = {"Derivation"}.union(*map(words_of, live))
         self._later = set[str]().union(*map(words_of, others))
@@ -124,6 +121,11 @@ class Source:
     def text(self) -> str:
         return "".join(f"{line.text}\n" for line in self.lines)
 
+    def _is_live(self, entry: Link | Fact) -> bool:
+        if isinstance(entry, Link):
+            return entry.follows if self._uncommented else entry.state is State.PROVED
+        return self._uncommented or not is_proposal(entry)
+
     def _header(self) -> Iterator[str]:
         yield '"""The steps of a document that the kernel proves. Comments show the others."""'
         yield from ["", *imports(self._words, self._origin.imports_apart)]
@@ -131,7 +133,7 @@ class Source:
             yield from ["", "# For the steps that are commented out:"]
             yield from commented(imports(later, apart=False))
         yield from ["", *declarations(self._symbols)]
-        yield from ["", *call("doc = Derivation", [literal(self._origin.document)])]
+        yield from ["", *call("doc = Derivation", [String(self._origin.document)])]
 
     def _footer(self) -> Iterator[Line]:
         if self._ties:
@@ -142,14 +144,14 @@ class Source:
         if self._holding.remarks:
             yield from [Line(), Line("# False as they stand, so they are held and not checked.")]
         for text in self._holding.remarks:
-            yield from map(Line, call("doc.remark", [literal(formula_quote(text))]))
+            yield from map(Line, call("doc.remark", [String(formula_quote(text))]))
 
     @staticmethod
     def _tie(names: list[str], place: Place, width: int) -> list[str]:
         listed = list(map(literal, names))
         if place.quote is None:
             return call("doc.unstated", listed, width)
-        return call("doc.tie", [listed if listed[1:] else listed[0], literal(place.quote)], width)
+        return call("doc.tie", [listed if listed[1:] else listed[0], String(place.quote)], width)
 
     # Sections
 
@@ -191,7 +193,7 @@ class Source:
         if lines := self._as_implication(section, width):
             return lines
         body, title = list(section.body), _title(section)
-        live = [x for x in body if any(_is_live(e) for e, _ in Section("", [x]).walk())]
+        live = [x for x in body if any(self._is_live(e) for e, _ in Section("", [x]).walk())]
         is_shell = not live or (len(live) == 1 and isinstance(live[0], Section))
         if is_shell and not any(isinstance(x, Fact) for x in body):
             rule = comment(f"--- {plain(title, width - 9)}", width)
@@ -203,7 +205,7 @@ class Source:
             values.append(x)
             del body[0], live[0]
         opening = "with doc.example" if values else "with doc.section"
-        head = call(opening, [literal(title), *[self._values(values)] * bool(values)], width, ":")
+        head = call(opening, [String(title), *[self._values(values)] * bool(values)], width, ":")
         inner = self._body(body, width - len(INDENT))
         inner += [Line("pass")] * (not any(line.is_code for line in inner))
         inner = [x._replace(text=x.text and INDENT + x.text) for x in _tidied(inner)]
@@ -218,7 +220,8 @@ class Source:
 
     def _facts(self, facts: list[Fact], width: int) -> list[Line]:
         first, symbols = facts[0], self._symbols
-        place, room = self._holding.place(first), width - 2 * is_proposal(first)
+        place, is_live = self._holding.place(first), self._is_live(first)
+        room = width - 2 * (not is_live)
         if first.symbol:
             head, value = stated(first).args
             python, own = symbols.declared[first.symbol, bool(head.args)]
@@ -227,19 +230,22 @@ class Source:
             self._defined[own] += 1
             name = f"definition of {own}" + f" ({self._defined[own]})" * (self._defined[own] > 1)
         else:
-            chains, is_tacit = _chains(facts), first.cue == Cue.TACIT
+            chains = _chains(facts)
             arguments: list[Argument] = [Lambda(symbols.chain(chain)) for chain in chains]
-            name = self._names.unused("tacit") if is_tacit else ""
-            name = self._names.of(chains[-1]) if place else name
+            if first.cue == Cue.TACIT:
+                name = self._names.unused("tacit")
+            else:
+                name = self._names.of(chains[-1]) if place else ""
             code = call("doc.assume", arguments + [f"name={literal(name)}"] * bool(name), room)
-            code += self._tie([name], Place(), room) * is_tacit
-        if place:
+        if place and is_proposal(first):
+            code += self._tie([name], place, room)
+        elif place:
             self._ties.setdefault(place, []).append((name, first))
         note = comment(_NOTES[first.cue], width) if first.cue in _NOTES else []
-        return _paragraph(note, commented(code) if is_proposal(first) else code, tuple(facts))
+        return _paragraph(note, code if is_live else commented(code), tuple(facts))
 
     def _step(self, chain: list[Link], conditions: list[Fact], width: int) -> list[Line]:
-        first, is_live = chain[0], _is_live(chain[0])
+        first, is_live = chain[0], self._is_live(chain[0])
         found, room = first.statement.occurrence, width - 2 * (not is_live)
         note = comment(f"{self._at(found.location)} {first.note}", width) if first.note else []
         terms = [link.term for link in chain if link.term]
@@ -255,7 +261,7 @@ class Source:
             call("doc.step", [literal(name), Lambda(body)], room),
             self._holding.place(first),
         )
-        if place and is_live:
+        if place and first.state is State.PROVED:
             self._ties[place] = [(name, first)]
         elif place:
             code += self._tie([name], place, room)

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 import proofs
 from proofs.cli import main
 from proofs.drafting import run
-from proofs.drafting.quoting import comment, excerpt, literal
+from proofs.drafting.quoting import comment, excerpt, literal, literals
 
 ROOT = Path(__file__).parents[2]
 SENTENCE = "Let $x > 0$. Then $(x+1)^2 = x^2 + 2x + 1 > 2x$.\n"
@@ -122,6 +122,7 @@ def test_a_documents_text_stays_text(draft):
 @given(st.text(st.sampled_from("\\\"'#\n\r\x00\x0c\x85\u2028\ud800 ar:") | st.characters()))
 def test_any_text_is_one_string_or_only_comments(text):
     assert ast.literal_eval(literal(text)) == text
+    assert ast.literal_eval("(" + "\n".join(literals(text * 3, 12)) + ")") == text * 3
     source = "\n".join([*comment(text, 40), excerpt(text, 40)]) + "\n"
     kinds = {token.type for token in tokenize.generate_tokens(StringIO(source).readline)}
     assert kinds == {tokenize.COMMENT, tokenize.NL, tokenize.ENDMARKER}

@@ -103,6 +103,17 @@ def test_a_letter_may_be_introduced_again(draft):
     assert drafted.check().ok and len(drafted.statements("proved")) == 4
 
 
+def test_a_value_that_is_only_mentioned_does_not_prove_a_general_step(draft):
+    drafted = draft("So $1 + 1 = 2$. The base case is $m = 1$. Hence $m^2 + 1 = m^3 + 1$.")
+    assert drafted.statements("proved") == ["1 + 1 == 2"]
+
+
+def test_proposals_are_tied_once_they_are_uncommented(draft):
+    drafted = draft(r"So $2p + p = 3p$. Now $p(a, b)/y + p(a, b)/y = 2p(a, b)/y$.")
+    drafted.uncomment()
+    assert drafted.check().ok and len(drafted.statements("proved")) == 2
+
+
 def test_contradictory_hypotheses_prove_nothing(draft):
     drafted = draft("We have $1 + 1 = 2$. Suppose $x > 2$ and $x < 1$. Then $x^2 + 1 \\le x$.")
     assert drafted.check().ok and drafted.statements("proved") == ["1 + 1 == 2"]

@@ -148,7 +148,7 @@ H(X,Y\mid Z) ⇝ H(X, Y | Z)
 H(X\mid Y,Z)
 I(V;Z)
 I(V,Z)
-D(P\Vert Q) ⇝ D(P||Q) ⇝ D(P \| Q) ⇝ D(P‖Q)
+D(P\Vert Q) ⇝ D(P||Q) ⇝ D(P \| Q) ⇝ D(P‖Q) ⇝ D({P \mid\mid Q})
 D(Q\Vert P)
 E_j[X^2] ⇝ \mathbb{E}_{j}\left(X^{2}\right) ⇝ {\mathbb{E}}_j X^2
 E_k[X^2]

@@ -107,6 +107,7 @@ def _without_idle_braces(tokens: list[Token], plain: bool) -> list[Token]:
             token.kind, tokens[token.partner].kind = "\\{", "\\}"
         elif (
             related
+            or (token.kind == "{" and before == "(" and _wraps_arguments(inside, tokens, token))
             or (token.kind != "begin" and _starts_mid_sum(inside, before))
             or (
                 token.partner + 1 < len(tokens) and _wraps_symbol(inside, tokens[token.partner + 1])
@@ -122,6 +123,13 @@ def _wraps_symbol(inside: list[str], after: Token) -> bool:
     if kinds == ["letter"]:
         return after.kind in ("_", "(", "[", "'")
     return len(kinds) == 3 and kinds[:2] == ["letter", "_"] and after.kind in ("(", "[")
+
+
+def _wraps_arguments(inside: list[str], tokens: list[Token], brace: Token) -> bool:
+    """As in `f({x, y})`, which a macro leaves."""
+    after = [token.kind for token in tokens[brace.partner + 1 : brace.partner + 2]]
+    is_list = not {",", ";", "|", "‖"}.isdisjoint(inside)
+    return after == [")"] and is_list and {"over", "choose"}.isdisjoint(inside)
 
 
 def _starts_mid_sum(inside: list[str], before: str) -> bool:

@@ -15,7 +15,7 @@ from keyword import iskeyword
 from flint import fmpq
 
 from ..kernel.errors import Rejected
-from ..kernel.terms import SYMBOLS, Term, subterms
+from ..kernel.terms import SYMBOLS, Term, make, subterms
 from ..notation.printer import RESERVED, fresh_name, show
 from ..notation.statements import as_logged
 
@@ -28,6 +28,7 @@ _SIGNS = {
     ast.In: "in", ast.NotIn: "not in", ast.And: "and", ast.Or: "or",
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/",
 }  # fmt: skip
+MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 INDENT = "    "
 _OR, _AND, _RELATION, _SUM, _PRODUCT, _TIGHTER = range(6)
 Key = tuple[str, bool]  # a name, and whether it is a function's
@@ -167,6 +168,11 @@ class Symbols:
 def words_of(term: Term) -> set[str]:
     """What a file must import for it."""
     return {node.id for node, key in _names(term, _tree(term)) if not key}
+
+
+def mirrored(inequality: Term) -> Term:
+    """`b > a` for `a < b`."""
+    return make(MIRRORED[inequality.op], *reversed(inequality.args))
 
 
 def continues(first: Term, second: Term) -> bool:

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 from ..kernel.terms import Term, subterms
 from ..notation.printer import show
+from .expressions import MIRRORED
 
 _RELATIONS = {"lt": "below", "le": "at-most", "gt": "above", "ge": "at-least", "ne": "not"}
-_MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _SIGNS = {"gt": "positive", "ge": "nonnegative", "lt": "negative", "ne": "nonzero"}
 _TOPICS = {
     **{op: op for op in ("derivative", "integral", "limit", "sum", "product", "log", "exp")},
@@ -51,7 +51,7 @@ def _describe(links: list[Term]) -> str:
     left, right = first.args[0], last.args[1]
     op = next((link.op for link in links if link.op in _RELATIONS), last.op)
     if not left.free and right.free:
-        left, right, op = right, left, _MIRRORED.get(op, op)
+        left, right, op = right, left, MIRRORED.get(op, op)
     subject, other = _subject(left), _atom(right)
     if op not in _RELATIONS and right.op == "num" and len(show(right)) < _LONGEST // 2:
         return f"{subject or 'value'}-is-{show(right).replace('.', '_')}"

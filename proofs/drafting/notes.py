@@ -42,7 +42,7 @@ def proposed(facts: Facts) -> str:
     granted = tuple(fact for fact in facts if fact.cue == Cue.EARLIER)
     missing = tuple(fact for fact in facts if fact.cue == Cue.TACIT)
     parts = [f"from {_lines(granted)} (not proved)"] * bool(granted)
-    parts += [f"given {_listed(missing)}, which the text does not say"] * bool(missing)
+    parts += [f"given {_listed(missing)}, which the text does not say here"] * bool(missing)
     return f"follows {', '.join(parts)}."
 
 

@@ -26,7 +26,7 @@ def literal(text: str) -> str:
 def literals(text: str, width: int) -> list[str]:
     """Literals to stand one under the other, with this value together."""
     pieces = [""]
-    for word in re.findall(r"[^ /]{1,24}[ /]?|[ /]", text):
+    for word in re.findall(r"\\?[^ /\\]{1,24}[ /]?|[ /\\]", text):
         if pieces[-1] and len(literal(pieces[-1] + word)) > width:
             pieces.append("")
         pieces[-1] += word

@@ -15,7 +15,7 @@ from ..notation.printer import show
 from ..scanning.statement import Fact, Role
 from .calls import Argument, Lambda, String, call, commented, declarations, imports
 from .entries import Cue, Element, Link, Section, State, is_proposal, stated
-from .expressions import INDENT, Symbols, continues, words_of
+from .expressions import INDENT, Symbols, continues, mirrored, words_of
 from .holding import Holding, Place, formula_quote
 from .names import Names
 from .quoting import WIDTH, comment, excerpt, literal, plain
@@ -63,7 +63,12 @@ def _terms(entry: Link | Fact) -> list[Term]:
 def _chains(facts: list[Fact]) -> list[list[Term]]:
     chains: list[list[Term]] = []
     for last, fact in zip([None, *facts], facts, strict=False):
-        if last and last.location == fact.location and continues(last.term, fact.term):
+        if last and fact.cue == Cue.TACIT and not chains[-1][1:] and last.term.op in ("gt", "ge"):
+            from_below = mirrored(last.term)
+            if fact.term.op in ("lt", "le") and continues(from_below, fact.term):
+                chains[-1] = [from_below, fact.term]
+                continue
+        if last and last.location == fact.location and continues(chains[-1][-1], fact.term):
             chains[-1].append(fact.term)
         else:
             chains.append([fact.term])

@@ -10,7 +10,7 @@ from ..scanning.sampling import customary, integers_in
 from ..scanning.statement import context_of
 from ..scanning.verdicts import where_defined
 from .entries import Facts
-from .expressions import unwritable
+from .expressions import mirrored, unwritable
 
 _MOST_OF_A_KIND = 8
 _NEVER_NEGATIVE = ("norm", "Var", "P")
@@ -24,7 +24,7 @@ def _is_range(condition: Term) -> bool:
 def _facing(condition: Term) -> Term:
     """`x > 0` rather than `0 < x`."""
     if condition.op in ("lt", "le") and not condition.args[0].free:
-        return make("gt" if condition.op == "lt" else "ge", *reversed(condition.args))
+        return mirrored(condition)
     return condition
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from ..kernel.signature import BINDERS
 from ..kernel.terms import Term, make, num, subterms
 from ..kernel.verdicts import Claim
 from ..notation.formulas.numerals import last_place
@@ -25,6 +26,8 @@ _UNIT = re.compile(
     r"|seconds?|min|minutes?|hours?|days?|weeks?|months?|years?|bits?|bytes?|feet|inches|dozen)\b"
 )
 _CONVERSIONS = (7, 8, 12, 24, 60, 100, 365, 1_000, 1_024, 3_600, 86_400, 10**6, 2**20, 10**9, 2**30)
+_METHOD = re.compile(r"pproximat(?:ion|e|es|ed|ing)\b|Taylor|Newton|Euler|Simpson|Stirling|tangent")
+_IDEAL = re.compile(r"=\s*\(\d+\)\W*$")
 _BITS = re.compile(r"binary|\bbits?\b|\bbase\b|string", re.IGNORECASE)
 
 
@@ -51,6 +54,8 @@ def calculated(cases: Cases, closed: list[Case]) -> Step:
     """`closed` has a case without letters for each reading."""
     first, setting = closed[0], cases.setting
     units = units_of(first, setting)
+    if first.meaning.of_matrices:  # such as the inner product of two constant functions
+        return skipped(Skip.NOTATION)
     if steps := list(filter(None, (confirmed(case, units) for case in closed))):
         return min(steps, key=lambda step: step.verdict is not Verdict.PROVED)
     if setting.may_call(first.written):
@@ -60,6 +65,8 @@ def calculated(cases: Cases, closed: list[Case]) -> Step:
     term = first.meaning.term
     if excuse := setting.excuse():
         return skipped(excuse)
+    if term.op == "approx" and _is_an_estimate(term, setting):
+        return skipped(Skip.ASYMPTOTIC)
     if _in_other_terms(term, units, setting):
         return skipped(Skip.OTHER_ARITHMETIC)
     claims = [Claim(with_tolerance(case.meaning.term, units)) for case in closed]
@@ -81,12 +88,20 @@ def _is_example(case: Case, cases: Cases) -> bool:
     for fact in case.definitions:
         beside = setting.text.of_sentence.get(fact.sentence, ())
         is_partial = fact.term.op == "lambda" and any(not other.symbol for other in beside)
-        is_given = setting.is_deliberate(fact) or statement.sentence - fact.sentence <= 1
+        is_recent = setting.is_calculation and statement.sentence - fact.sentence <= 1
+        is_given = is_recent or setting.is_deliberate(fact)
         if is_partial or not (is_given and setting.is_near(fact)):
             return False
         if cases.neighbours.has_rival(statement, fact):
             return False
     return True
+
+
+def _is_an_estimate(term: Term, setting: Setting) -> bool:
+    """A numerical method may print more digits than it gets right."""
+    left, right = term.args[:2]
+    has_method = _METHOD.search(setting.around) or any(p.op in BINDERS for p in subterms(term))
+    return bool(has_method and truth(make("approx", left, right, make("abs", right) / num(5))))
 
 
 def _first_operand(term: Term) -> Term:
@@ -106,6 +121,8 @@ def _in_other_terms(term: Term, units: Units, setting: Setting) -> bool:
     is_bare = all(last_place(side, dict(units)) is not None for side in (left, right))
     is_measured = setting.is_chained and (term.op not in ("eq", "approx") or "%" in text)
     if term.op == "ne" or (is_bare and not is_measured) or _NOT_NUMERALS.search(text):
+        return True
+    if _IDEAL.search(text):
         return True
     numerals = [part.value for part in subterms(term) if part.op == "num" and part in units]
     if all(x.q == 1 for x in numerals):

@@ -37,7 +37,7 @@ class Case:
             raise Unfit(Skip.TOO_LARGE)
         given = (fact.term for fact in setting.statement.facts if not fact.symbol)
         hypotheses = [with_definitions(term, values) for term in given]
-        meaning = interpret(self.term, hypotheses, setting.text.letters.not_scalars)
+        meaning = interpret(self.term, hypotheses, setting.not_scalars(self.term))
         self.meaning = replace(meaning, hypotheses=_bearing(meaning))
         self.is_closed = not meaning.term.free
 

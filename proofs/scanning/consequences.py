@@ -62,7 +62,7 @@ def _substitutions(written: Term, earlier: list[Equation]) -> Iterator[list[Equa
 
 def _shown(case: Case, cases: Cases, used: list[Equation]) -> Step | None:
     term, hypotheses = case.meaning.term, case.meaning.hypotheses
-    if case.is_closed:
+    if case.is_closed and not case.meaning.of_matrices:
         links = filter(None, (equation.statement.occurrence.link for equation in used))
         units = {numeral: unit for link in links for numeral, unit in link.units.items()}
         step = confirmed(case, {**units, **units_of(case, cases.setting)})
@@ -83,9 +83,7 @@ def _rearranged(written: Term, last: Equation, cases: Cases) -> Step | None:
     if len(before.free & written.free) < len(written.free) or size(before) > _MAX_PARTS:
         return None
     with suppress(Unfit, Rejected):
-        meaning = interpret(
-            make("and", before, written), [], cases.setting.text.letters.not_scalars
-        )
+        meaning = interpret(make("and", before, written), [], cases.setting.not_scalars(before))
         premise, conclusion = meaning.term.args
         shared = _zeros(premise) & _zeros(conclusion)
         domain = where_defined(premise, conclusion)

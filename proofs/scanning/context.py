@@ -103,7 +103,9 @@ def _definition(term: Term) -> tuple[str, Term] | None:
     head, value = term.args
     if head.op not in ("var", "call") or head.value in value.free or head.value == "previous":
         return None
-    if any(name in ORDERS for name in names(value, "call")):
+    if not (names(value, "call") | names(value, "holds")).isdisjoint(
+        (*ORDERS, *(head.free - {head.value}))
+    ):
         return None
     parameters = [arg.value for arg in head.args if arg.op == "var"]
     if len(set(parameters)) < len(head.args) or (parameters and value.free.isdisjoint(parameters)):
@@ -167,7 +169,8 @@ class _Reader:
         for number, described in self.described.items():
             names = {subject.value for subject in self.subjects[number]}
             self.letters.functions |= names if described[-1:] == ["function"] else set()
-            self.letters.not_scalars |= names if prose.NOT_SCALARS & {*described} else set()
+            if not prose.NOT_SCALARS.isdisjoint(described):
+                self.letters.mark(names, document.formulas[number].start)
         stated = set(prose.log_bases(self.words, lambda n: document.formulas[n].text))
         self.log_base = stated.pop() if len(stated) == 1 else None
         self.facts: list[Fact] = []
@@ -258,7 +261,8 @@ class _Reader:
         for found in members:
             cue, chain = cues.get(found, ""), chain_of.get(found, (found,))
             terms[found] = self.terms(found, defining)
-            before = self.words.words[self.words.places[found.number] - 1]
+            position = self.words.places[found.number]
+            before = self.words.words[position - 1]
             if not cue and before in _NAMING and found.link and found.link.relation == "eq":
                 cue = cues[found] = "let" if terms[found] and _definition(terms[found][0]) else ""
             if not cue and _restricts(chain, defining):
@@ -275,6 +279,8 @@ class _Reader:
                 in_words = replace(own, words=" ".join(described))
                 given[found] += [replace(in_words, term=t) for t in prose.ranges(described, letter)]
             unread |= bool(cue) and roles[found] in (Role.OTHER, Role.UNREAD)
+            after = self.words.words[position + 1 : position + 2]
+            unread |= bool(cue or described) and not prose.NARROWING.isdisjoint(after)
             unread |= not prose.RESTRICTING.isdisjoint(described)
         local = standing.copy()
         # A condition holds throughout its sentence, unless a nearer one takes its place.
@@ -322,10 +328,7 @@ class _Reader:
             return Role.EXPRESSION, []
         if found.role in (paper.Role.EQUIVALENT, paper.Role.ALTERNATIVE):
             return Role.CONDITION, []
-        try:
-            definition = _definition(term) if found is chain[0] else None
-        except Rejected:
-            definition = None
+        definition = _definition(term) if found is chain[0] else None
         if definition and not (term.args[0].args and definition[0] in found.readings[0].opaque):
             role = Role.DEFINITION if definition[1].free or term.args[0].args else Role.VALUE
             lasting = own.lasting or (role is Role.DEFINITION and own.cue in ("where", "with"))

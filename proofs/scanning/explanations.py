@@ -63,7 +63,7 @@ def _other_meaning(case: Case, setting: Setting) -> Skip | None:
             return Skip.OTHER_ARITHMETIC
     if "operator" in setting.statement.words and not case.meaning.random:
         return Skip.OTHER_ARITHMETIC
-    if case.meaning.of_matrices and "\\times" in text:
+    if case.meaning.of_matrices and ("\\times" in text or "\\int" in text):
         return Skip.OTHER_ARITHMETIC
     is_differential = "d" in term.free and _DIFFERENTIAL.search(text) and setting.mentions_calculus
     return Skip.NOTATION if is_differential else None

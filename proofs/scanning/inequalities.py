@@ -26,7 +26,10 @@ def false_inequality(cases: Cases) -> Step | None:
         return None
     if setting.is_asking or setting.is_naming(fullest.written) or fullest.meaning.random:
         return None
-    in_range = setting.quantifies(fullest.term) and (left == right or len(left | right) == 1)
+    # A bound by a number may be one more condition, unless its own sentence gives the range.
+    has_own_range = any(f.sentence == cases.statement.sentence for f in cases.statement.facts)
+    is_bound = len(left | right) == 1 and (has_own_range or setting.is_calculation)
+    in_range = setting.quantifies(fullest.term) and (left == right or is_bound)
     if not in_range and (not (left <= right or right <= left) or True in fullest.truths):
         return None
     if setting.excuse() or setting.may_call(fullest.term):
@@ -35,7 +38,8 @@ def false_inequality(cases: Cases) -> Step | None:
         return None
     readings = cases.alike(fullest)
     step = _in_its_range(readings) if in_range else None
-    if step or not all(map(setting.is_near, cases.statement.facts)):
+    is_asserted = setting.is_calculation or left == right
+    if step or not (is_asserted and all(map(setting.is_near, cases.statement.facts))):
         return step
     return _everywhere(readings, by_custom=setting.is_chained and left == right)
 

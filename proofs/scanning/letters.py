@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect, insort
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from ..notation.formulas.names import GREEK, stem_of
 # These are taken for functions on the least evidence.
 _USUALLY_FUNCTIONS = frozenset("f g h F G H T phi psi Phi Psi ell zeta".split())  # noqa: SIM905
 _OF_MATRICES = ("transpose", "dagger", "det", "tr", "Tr", "trace", "rank", "diag", "inner_product")
+_REACH = 10_000  # characters
 _COMPOUND = ("mul", "pow", "div", "neg")
 _CONSTANTS = {"e": 2, "pi": 3}  # their whole parts
 _RAISED_T = re.compile(r"\^\s*(?:T|\{T\})")  # which may be a transposition
@@ -29,6 +31,23 @@ class Letters:
     not_scalars: set[str] = field(default_factory=set)  # matrices, sets, complex numbers, ...
     declared: set[str] = field(default_factory=set)  # as variables, by a hint
     uses: Counter[str] = field(default_factory=Counter)  # the links that mention each
+    _marks: dict[str, list[int]] = field(
+        default_factory=dict
+    )  # where each is shown to be no scalar
+
+    def mark(self, names: Iterable[str], offset: int) -> None:
+        """Notes that some letters are no scalars here."""
+        for name in names:
+            self.not_scalars.add(name)
+            insort(self._marks.setdefault(name, []), offset)
+
+    def not_scalars_near(self, names: Iterable[str], offset: int) -> frozenset[str]:
+        """In a book, a letter that is a vector in one chapter is a number in the next."""
+
+        def is_near(marks: list[int]) -> bool:
+            return bisect(marks, offset - _REACH) < bisect(marks, offset + _REACH // 5)
+
+        return frozenset(name for name in names if is_near(self._marks.get(name, [])))
 
     def learn(self, found: Occurrence) -> None:
         terms = [reading.term for reading in found.readings]
@@ -42,9 +61,9 @@ class Letters:
             if part.op == "at" and part.args[0].op == "var":
                 self.sequences.add(part.args[0].value)
             elif part.op == "call" and part.value in _OF_MATRICES:
-                self.not_scalars |= {name for arg in part.args for name in _factors(arg)}
+                self.mark({x for arg in part.args for x in _factors(arg)}, found.formula.start)
             elif part.op == "in" and (part.args[1].op == "pow" or part.args[1].value == "bb_C"):
-                self.not_scalars |= _factors(part.args[0])
+                self.mark(_factors(part.args[0]), found.formula.start)
             elif part.op in ("eq", "in") and _is_a_letter(*part.args):
                 self.variables.add(part.args[0].op)
         if "\\pi" in found.formula.text and _AS_A_LETTER.search(found.formula.text):

@@ -40,6 +40,11 @@ ARBITRARY = _set("any all every arbitrary real")
 _PLAIN = ARBITRARY | _set("number constant scalar strictly fixed given valued random variable")
 _KNOWN = frozenset(_RANGES) | NOT_SCALARS | RESTRICTING | _PLAIN | {"function", "non"}
 _SINGULARS = {"matrices": "matrix", "probabilities": "probability"}
+# After a letter, these start a range that is given in words.
+NARROWING = _set(
+    """in between on from near within less_than more_than at_least at_most such with that satisfying
+    close other except small large below above under over"""
+)
 _LINKING = _set("be is are denote denotes")
 _LAWS = _set("distribution distributions measure measures space density mass kernel")
 _ARTICLES = _set("a an the any some two three both all")
@@ -81,7 +86,8 @@ REWRITING = _set(
 )
 OTHER_ARITHMETIC = _set(
     """mod modulo modular congruent congruence xor bitwise nim boolean hexadecimal octal tropical
-    semiring overflow concatenation concatenate floating quaternion quaternions commutator"""
+    semiring overflow concatenation concatenate floating quaternion quaternions commutator
+    ideals ring rings cardinals cardinal ordinal ordinals monoid"""
 )
 _LOG_BASE = re.compile(
     r" (?:all |every )?(?:logarithms?|logs?|#\d+) (?:\w+ ){0,6}?(?:are|is|denotes?|means?|be) "

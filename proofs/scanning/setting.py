@@ -188,6 +188,9 @@ class Setting:
                 return True
         return False
 
+    def not_scalars(self, term: Term) -> frozenset[str]:
+        return self.text.letters.not_scalars_near(term.free, self.formula.start)
+
     def strays(self, term: Term) -> list[str]:
         """Its letters that stand on one side alone, and nowhere else in the document."""
         left, right = (side.free for side in term.args[:2])

@@ -113,8 +113,10 @@ def _leads(clauses: list[_Clause]) -> bool:
 
 
 def _is_point(tokens: list[Token], at: int) -> bool:
-    following = tokens[at + 1 : at + 2]
-    return any(token.kind == "digit" and token.start == tokens[at].end for token in following)
+    """TeX ignores the space in `0. 5`."""
+    follows_digit = at > 0 and tokens[at - 1].kind == "digit"
+    following = [token for token in tokens[at + 1 : at + 2] if token.kind == "digit"]
+    return any(follows_digit or token.start == tokens[at].end for token in following)
 
 
 def _stronger(joint: str, separator: Token) -> str:

@@ -22,7 +22,7 @@ from .build import Node, Stuck, denial, logic
 from .context import Context, Fact, OutOfWork, Part
 from .divisibility import refute_fraction
 from .instances import describe
-from .looking import is_whole
+from .looking import is_integral, is_whole
 from .numeric import unknowns
 from .signs import is_arithmetic, sign_of, signed, strip, to_stripped
 from .simplifier import COSTLY, simplify_arguments
@@ -195,7 +195,7 @@ def _meet(ctx: Context, fact: Fact) -> None:
 def _round(ctx: Context, fact: Fact) -> None:
     """An integer that is above a number is at least the next integer."""
     polynomial = fact.polynomial
-    whole = all(atom.op == "floor" or is_whole(ctx, atom) for atom in atoms(polynomial))
+    whole = all(is_integral(ctx, atom) for atom in atoms(polynomial))
     if fact.relation not in ("lt", "le") or not whole:
         return
     constant = monomials(polynomial).get((), ZERO.value)

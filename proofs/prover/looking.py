@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import permutations
 
 from ..kernel.terms import FALSE, ZERO, Term, lt, make
 from .algebra import atoms, cached, linear_in, monomials, negated, normal, operators
@@ -102,6 +103,22 @@ def is_whole(ctx: Context, unknown: Term) -> bool:
     if unknown.sort != "v":
         return False
     return unknown.op == "if" or make("integer", unknown) in ctx.statements
+
+
+def is_integral(ctx: Context, atom: Term) -> bool:
+    """Whether an atom looks like an integer: a whole unknown, a floor, or a whole power."""
+    power = whole_power(atom)
+    return atom.op == "floor" or is_whole(ctx, power[1] if power else atom)
+
+
+def whole_power(atom: Term) -> tuple[Term, Term] | None:
+    """The base and exponent of `exp(n * log(b))`, where b is an integer numeral."""
+    if atom.op != "exp" or atom.args[0].op != "mul" or len(atom.args[0].args) != 2:
+        return None
+    for log, n in permutations(atom.args[0].args):
+        if log.op == "log" and log.args[0].op == "num" and log.args[0].value.q == 1:
+            return log.args[0], n
+    return None
 
 
 def region(ctx: Context, *terms: Term) -> Region:

@@ -30,6 +30,7 @@ from .methods import (
     linear,
     monotone,
     ordering,
+    peeling,
     propagating,
     quadratic,
     splitting,
@@ -131,6 +132,8 @@ SCHEDULE.structural.extend(
 )
 for relation in ("le", "eq"):
     GOALS[relation].insert(0, termwise.as_written)
+for relation in ("le", "lt"):
+    GOALS[relation].append(peeling.by_peeling)
 GOALS["false"] = [
     splitting.by_instances,
     integers.between_roots,

@@ -110,3 +110,10 @@ def test_integrals_and_series_have_numeric_values(term, value):
     with ctx.workprec(PRECISION):
         (ball,) = Points(1).values(core(read(term, "v")))
     assert float(ball.mid()) == pytest.approx(value)
+
+
+def test_a_modest_point_is_preferred_where_the_first_one_found_is_huge():
+    given = ["n >= 1", "0 < x <= 1/2", "b >= 0", "m >= 0", "(1 - x)**b <= (1 - x/2)**m*n"]
+    result = proofs.prove("m <= 2*(1 + x)*b + log(n)/x", given, ["n", "b", "m"])
+    assert result.verdict == "refuted"
+    assert max(map(len, result.counterexample.values())) < 10

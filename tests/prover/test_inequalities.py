@@ -82,6 +82,30 @@ CASES = {
         "<= 2",
         "< 2",
     ),
+    "roots of one base": (
+        "x**(1/3) + sqrt(x**(2/3)) <= 2*x**(1/6)*x**(1/6) + y",
+        "x > 0; y >= 0",
+        "2*",
+        "",
+    ),
+    "a power against its base": (
+        "x**a*y**(1 - a) <= x**a",
+        "x > 0; 0 < y < 1; 0 < a < 1",
+        "<=",
+        ">=",
+    ),
+    "like sides": (
+        "log(x**a*y**(1 - a) + 1)/(a - 1) >= log(x**a + 1)/(a - 1)",
+        "x > 0; 0 < y < 1; 0 < a < 1",
+        ">=",
+        "<=",
+    ),
+    "a scale under erf": (
+        "1 - erf(x/s) >= exp(-x**2/s**2)/(sqrt(pi)*x/s + 1)",
+        "s > 0; x >= 0",
+        "+ 1)",
+        "+ 0.9)",
+    ),
     "atan of one": ("4*atan(1) == pi", "", "4", "3"),
     "a root of a fact": (
         "q <= p + sqrt(2*p*e) + 2*e",

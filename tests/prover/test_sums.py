@@ -33,6 +33,7 @@ CASES = {
     "all inverse squares": ("Sum(6*x/(pi*k)**2, (k, 1, oo)) == x", "x > 0", "6*", "5*"),
     "poisson": ("Sum(exp(-x)*x**k/factorial(k), (k, 0, oo)) == 1", "x > 0", "== 1", "== x"),
     "kink": ("Integral(Abs(t - x), (t, 0, 1)) == x**2 - x + 1/2", "0 < x < 1", "1/2", "1"),
+    "a whole power": ("(m + 1)/2**n <= 1", "n >= 0; m/2**n < 1", "+ 1", "+ 2"),
     "stirling": ("factorial(n) >= sqrt(2*pi*n)*(n/E)**n", "n >= 1", "2*pi", "7"),
     "enclosure": ("Integral(exp(sin(t)), (t, 0, 1)) <= 1.7", "", "1.7", "1.5"),
     "series": ("Sum(x**k, (k, 0, oo)) == 1/(1 - x)", "0 <= x < 1", "(k, 0", "(k, 1"),

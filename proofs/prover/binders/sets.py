@@ -22,6 +22,7 @@ from ..algebra import atoms
 from ..build import Node, body_of, logic, part
 from ..context import Context
 from ..instances import enrich
+from ..looking import whole_power
 from ..numeric import PRECISION
 from ..registry import proves
 from ..simplifier import rewrites, simplify_arguments
@@ -114,6 +115,10 @@ def _integer(ctx: Context, goal: Term) -> Node | None:
         return build.node("integer", goal, premises)
     if term.op == "pow":
         return ctx.apply("integer_power", m=term.args[0], n=term.args[1])
+    if power := whole_power(term):
+        base, n = power
+        same = ctx.simplify(make("pow", base, n))[1]
+        return build.rewrite(goal, ctx.apply("integer_power", m=base, n=n), same)
     if term.op == "sum" and term is card(term.args[0]):
         return ctx.apply("size_integer", S=term.args[0])
     if term.op == "max":

@@ -104,6 +104,8 @@ def from_siblings(ctx: Context, polynomial: Term, atom: Term) -> Iterator[Candid
     if atom.op in ("log", "sqrt", "exp", "erf", "atan"):
         others.append(make(atom.op, ONE if atom.op in ("log", "sqrt") else ZERO))
         others += [make(atom.op, num(e.source)) for e in extent(ctx, atom) if e and e.source]
+    if atom.op == "exp":  # a power of x, against x itself
+        others += [exp(a) for a in atoms(atom.args[0]) if a.op == "log" and unknowns(a)]
     for other in dict.fromkeys(o for o in others if o.op == atom.op and o is not atom):
         for low, high in ((atom, other), (other, atom)):
             if plausible(ctx, high.args[0] - low.args[0]):
@@ -216,10 +218,14 @@ def _remainder(polynomial: Term, atom: Term, gap: Term) -> Term | None:
     return total(c * power for c, power in zip(own, powers, strict=True))
 
 
+def _undoes(atom: Term) -> bool:
+    return atom.op == "exp" and atom.args[0].op == "log"
+
+
 def _estimate(ctx: Context, polynomial: Term, atom: Term, gap: Term) -> Term | None:
     """What would be left to prove, if the samples say that it is true and suffices."""
     gap = normal(gap)
-    if atom.op == "exp" and atom not in atoms(gap):
+    if atom.op == "exp" and (atom not in atoms(gap) or any(map(_undoes, atoms(gap)))):
         gap = ctx.simplify(gap)[0]
     rest = _remainder(polynomial, atom, gap)
     if rest is None or not promising(ctx, rest) or not plausible(ctx, polynomial - rest):

@@ -8,7 +8,7 @@ from ..binders.telescoping import is_plain
 from ..build import Node, denial
 from ..comparisons import Goal, progressing
 from ..context import Context
-from ..looking import is_whole
+from ..looking import is_integral, is_whole
 from ..numeric import Points, unknowns
 from ..ranges import extent, interval
 from ..region import solutions
@@ -19,7 +19,7 @@ _RANGED = frozenset(["binomial", "integral", "between"])
 
 def by_rounding(ctx: Context, goal: Goal) -> Node | None:
     """An integer that is above -1 is not negative."""
-    whole = all(atom.op == "floor" or is_whole(ctx, atom) for atom in atoms(goal.polynomial))
+    whole = all(is_integral(ctx, atom) for atom in atoms(goal.polynomial))
     if goal.strict or not whole:
         return None
     return ctx.restate(goal.formula, ctx.derive("discrete", n=goal.polynomial + ONE))

@@ -5,7 +5,7 @@ from itertools import permutations
 
 from flint import fmpq
 
-from ...kernel.terms import ONE, ZERO, Term, le, lt, num
+from ...kernel.terms import ONE, TWO, ZERO, Term, eq, le, lt, num
 from ..algebra import (
     atoms,
     coefficients,
@@ -19,7 +19,7 @@ from ..algebra import (
 from ..build import Node, Stuck, denial, discharge, logic, rewrite
 from ..comparisons import Goal, progressing
 from ..context import Context
-from ..functions import power_of_exp
+from ..functions import exp, log, power_of_exp
 from ..looking import connected, is_whole, likely_signs, plausible
 from ..numeric import unknowns
 from ..ranges import INCREASING
@@ -155,17 +155,35 @@ def by_images(ctx: Context, goal: Goal) -> Node | None:
     return None
 
 
+def _as_power(ctx: Context, atom: Term, base: Term, count: int) -> Node:
+    """That an exponential or a square root is `exp(base)**count`."""
+    power = power_of_exp(ctx, base, count)
+    if atom.op == "exp":
+        return power
+    (x,), (whole, result) = atom.args, power.conclusion.args
+    root = ctx.apply("exp_half_log", x=x)
+    power = rewrite(
+        eq(exp(log(x) / TWO), result), power, ctx.by_algebra(whole.args[0], log(x) / TWO)
+    )
+    return rewrite(eq(atom, result), power, root)
+
+
 def by_common_exponent(ctx: Context, goal: Goal) -> Node | None:
     """Exponentials of commensurable arguments are powers of one."""
     found = [atom for atom in atoms(goal.polynomial) if atom.op == "exp"]
     for first in found:
         ratios = {atom: normal(atom.args[0] / first.args[0]) for atom in found}
         family = {atom: ratio.value for atom, ratio in ratios.items() if ratio.op == "num"}
+        roots = [atom for atom in atoms(goal.polynomial) if atom.op == "sqrt"]
+        halves = {root: normal(log(root.args[0]) / (TWO * first.args[0])) for root in roots}
+        family |= {root: ratio.value for root, ratio in halves.items() if ratio.op == "num"}
         common = reduce(fmpq.gcd, family.values())
         if len(family) > 1 and all(abs(ratio / common) <= 60 for ratio in family.values()):
             base = normal(first.args[0] * num(common))
             equations = [
-                power_of_exp(ctx, base, int((r / common).p)) for r in family.values() if r != common
+                _as_power(ctx, atom, base, int((r / common).p))
+                for atom, r in family.items()
+                if r != common or atom.op == "sqrt"
             ]
             simple, proof = rewritten(ctx, goal.polynomial, equations)
             with progressing(ctx):

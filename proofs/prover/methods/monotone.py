@@ -154,6 +154,11 @@ def _moves(ctx: Context, polynomial: Term, x: Term, *anchors: Term) -> Iterator[
             yield Move((left + 6 * offered, size(anchor)), x, divisor, anchor)
 
 
+def _is_lone(polynomial: Term, x: Term) -> bool:
+    """Whether it stands in one function and nowhere else, beside other variables."""
+    return len(unknowns(polynomial)) > 1 and sum(mentions(a, x) for a in atoms(polynomial)) == 1
+
+
 def _simplifies(polynomial: Term, x: Term, divisor: Term) -> bool:
     """Whether the derivative has fewer functions of x in it."""
     slope = fraction(slope_of(normal(polynomial / divisor), x))[0]
@@ -191,7 +196,9 @@ def by_threshold(ctx: Context, goal: Goal) -> Node | None:
 
 def _first_move(ctx: Context, goal: Goal, moves: Sequence[Move]) -> Node | None:
     for index, (_, x, divisor, anchor) in enumerate(moves):
-        simpler = not index and _simplifies(goal.polynomial, x, divisor)
+        simpler = not index and (
+            _is_lone(goal.polynomial, x) or _simplifies(goal.polynomial, x, divisor)
+        )
         with suppress(Stuck, Rejected), progressing(ctx, simpler):
             anchor = ctx.simplify(anchor)[0]
             sides = likely_signs(ctx, x - anchor)

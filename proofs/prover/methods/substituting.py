@@ -12,7 +12,7 @@ from ..build import Node, Stuck
 from ..comparisons import Goal, progressing
 from ..context import Context
 from ..learning import add_rewrite
-from ..looking import connected, is_whole, samples, values
+from ..looking import connected, is_whole, sample_for, samples, values
 from ..numeric import simple_near, unknowns
 from ..region import solve_for
 from ..signs import nonnegative, sign_of, signed, strip
@@ -110,7 +110,9 @@ def _relations(columns: list[list[arb]]) -> Iterator[list[fmpq]]:
 
 def _symmetries(ctx: Context, polynomial: Term, scaling: bool) -> Iterator[dict[Term, fmpq]]:
     """How fast each variable grows, or is shifted, along a flow that keeps the goal's sign."""
-    variables, points = unknowns(polynomial), samples(ctx, polynomial)
+    variables, sample = unknowns(polynomial), sample_for(ctx, polynomial)
+    accurate = sum(x.rel_accuracy_bits() > 100 and x != 0 for x in sample.few.values(polynomial))
+    points = sample.few if accurate > 3 * (len(variables) + 1) else sample.many
     rates = [slope_of(polynomial, x) * (x if scaling else ONE) for x in variables]
     for weights in _relations([points.values(term) for term in (polynomial, *rates)]):
         found = {x: w for x, w in zip(variables, weights[1:], strict=True) if w}

@@ -11,6 +11,7 @@ holds the findings, and the corpus from which the next run starts.
 from __future__ import annotations
 
 import argparse
+import ast
 import json
 import os
 import random
@@ -39,6 +40,17 @@ class Target(NamedTuple):
     run: Run
     seeds: list[bytes]
     mutate: Callable[[bytes, int, int], bytes] | None = None
+    words: tuple[str, ...] = ()  # for the fuzzer to insert, since it cannot see into a pattern
+
+
+def _vocabulary(*modules: str) -> tuple[str, ...]:
+    """The words and signs in these modules' string literals, bare and as LaTeX commands."""
+    trees = [ast.parse((ROOT / "proofs" / f"{name}.py").read_bytes()) for name in modules]
+    values = [getattr(node, "value", None) for tree in trees for node in ast.walk(tree)]
+    texts = [value for value in values if isinstance(value, str) and not value.endswith(".")]
+    words = set(re.findall(r"[A-Za-z]{2,20}|[^\x00-\x7f]", " ".join(texts)))
+    commands = {f"\\{word} " for word in words if word.isascii()}
+    return tuple(sorted(words | commands | {"{}", "{x}", "^2", "_n", "(x)", "$x$", "\n\n"}))
 
 
 def _rows(path: Path) -> list[dict[str, Any]]:
@@ -103,7 +115,8 @@ def formulas(folder: Path) -> Target:
             parse(text)
 
     rows = _rows(ROOT / "tests/formulas/formulas.jsonl")
-    return Target(run, [row["latex"].encode() for row in rows])
+    words = _vocabulary("notation/formulas/tokens", "notation/formulas/vocabulary")
+    return Target(run, [row["latex"].encode() for row in rows], words=words)
 
 
 def documents(folder: Path) -> Target:
@@ -133,7 +146,9 @@ def documents(folder: Path) -> Target:
     cells = [{"cell_type": kind, "source": [text[:200]]} for kind in ("markdown", "code")]
     (folder / "part.tex").write_text("$a < b$")
     seeds = [marked, tex, rst, json.dumps({"nbformat": 4, "cells": cells}, indent=1)]
-    return Target(run, [bytes([kind]) + seed.encode() for kind, seed in enumerate(seeds)])
+    readers = [f"documents/{name}" for name in ("delimiters", "latex", "macros", "restructured")]
+    marked_seeds = [bytes([kind]) + seed.encode() for kind, seed in enumerate(seeds)]
+    return Target(run, marked_seeds, words=_vocabulary(*readers, "scanning/prose"))
 
 
 def _places(value: Any) -> Iterator[tuple[Any, Any]]:
@@ -256,6 +271,10 @@ def fuzz(name: str, seconds: int, keep: Path, folder: Path) -> None:
         "print_final_stats": 1,
         "report_slow_units": 120,
     }
+    if target.words:
+        escaped = ["".join(f"\\x{byte:02x}" for byte in word.encode()) for word in target.words]
+        options["dict"] = folder / "words"
+        (folder / "words").write_text("".join(f'"{word}"\n' for word in escaped))
     words = [name, str(keep / "corpus"), *[f"-{key}={value}" for key, value in options.items()]]
     mutator = {"custom_mutator": target.mutate} if target.mutate else {}
     atheris.Setup(words, _recording(target.run, keep / "findings"), **mutator)

@@ -12,7 +12,7 @@ from proofs.kernel.errors import Rejected
 from proofs.kernel.evaluation import Evaluator, enclosure
 from proofs.kernel.meaning import core, defined
 from proofs.kernel.syntax import read
-from proofs.kernel.terms import num, substitute
+from proofs.kernel.terms import fill, num, substitute
 
 from .oracle import Oracle, Undefined, equal, mp, slope
 from .support import NUMBERS, ROUGH, SMOOTH, body, evaluated, random_text, term
@@ -256,3 +256,17 @@ def test_derivatives_match_difference_quotients_where_their_conditions_hold():
             assert abs(numeric - exact) < 1e-15 * (1 + abs(exact)), (text, point)
             checked += 1
     assert checked > 400
+
+
+@pytest.mark.parametrize(
+    ("text", "x", "expected"),
+    [
+        ("Derivative(log(y), (y, x + 3))", -1, -1 / 4),
+        ("Derivative(x**4, x, x)", 2, 48),
+        ("x + Derivative(f(y), (y, 1))", 0, 1),
+    ],
+)
+def test_the_slope_of_a_term_that_has_a_derivative_in_it(text, x, expected):
+    conditions = calculus.conditions(body(text), smooth=True)
+    assert all(evaluated(fill(condition, num(x))) for condition in conditions)
+    assert encloses(evaluated(fill(calculus.derivative(body(text)), num(x))), expected)

@@ -27,7 +27,7 @@ _UNIT = re.compile(
 )
 _CONVERSIONS = (7, 8, 12, 24, 60, 100, 365, 1_000, 1_024, 3_600, 86_400, 10**6, 2**20, 10**9, 2**30)
 _METHOD = re.compile(r"pproximat(?:ion|e|es|ed|ing)\b|Taylor|Newton|Euler|Simpson|Stirling|tangent")
-_IDEAL = re.compile(r"=\s*\(\d+\)\W*$")
+_BRACKETED = re.compile(r"=[\s&]*(?:\(\d+\)\s*)+\W*$")  # an ideal, or the cycles of a permutation
 _BITS = re.compile(r"binary|\bbits?\b|\bbase\b|string", re.IGNORECASE)
 
 
@@ -122,7 +122,7 @@ def _in_other_terms(term: Term, units: Units, setting: Setting) -> bool:
     is_measured = setting.is_chained and (term.op not in ("eq", "approx") or "%" in text)
     if term.op == "ne" or (is_bare and not is_measured) or _NOT_NUMERALS.search(text):
         return True
-    if _IDEAL.search(text):
+    if _BRACKETED.search(setting.statement.occurrence.text):
         return True
     numerals = [part.value for part in subterms(term) if part.op == "num" and part in units]
     if all(x.q == 1 for x in numerals):

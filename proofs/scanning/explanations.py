@@ -58,8 +58,9 @@ def _other_meaning(case: Case, setting: Setting) -> Skip | None:
     if setting.in_other_arithmetic and not is_analysis:
         return Skip.OTHER_ARITHMETIC
     for name in term.free & {"i", "j"}:  # the imaginary unit
-        is_index = setting.text.letters.is_index(name) and not setting.mentions_complex
-        if not (is_index or name in case.sample.integers or _is_linear_in(term, name)):
+        is_index = setting.text.letters.is_index(name) or name in case.sample.integers
+        is_wave = any(p.op in ("exp", "sin", "cos") for p in subterms(term))
+        if (is_wave or setting.mentions_complex or not is_index) and not _is_linear_in(term, name):
             return Skip.OTHER_ARITHMETIC
     if "operator" in setting.statement.words and not case.meaning.random:
         return Skip.OTHER_ARITHMETIC

@@ -145,6 +145,8 @@ class _Interpreter:
         self.has_matrix = any(_is_call(part, "transpose") for part in parts) or any(
             name in not_scalars or name.startswith(("bf_", "vec_")) for name in term.free
         )
+        # Otherwise angle brackets may list the entries of one vector.
+        self.has_vectors = self.has_matrix or "norm" in term.free
 
     def atom(self, part: Term) -> Term:
         if part.loose:
@@ -210,7 +212,8 @@ class _Interpreter:
             (name,) = args[0].free
             if stem_of(name) in _ARGUMENTS:  # as in (log x)'
                 return walk(make("call", args[0], var(name), value="derivative_of"), level)
-        if part.value in ("transpose", "inner_product") or _is_length(part):
+        is_inner = part.value == "inner_product" and len(args) == 2 and self.has_vectors
+        if part.value == "transpose" or is_inner or _is_length(part):
             self.of_matrices = True
             operands = [walk(arg, level) for arg in args[: 1 + (part.value == "inner_product")]]
             value = make("mul", *operands) if operands[1:] else operands[0]

@@ -15,7 +15,7 @@ from ..notation.formulas.names import GREEK, stem_of
 
 # These are taken for functions on the least evidence.
 _USUALLY_FUNCTIONS = frozenset("f g h F G H T phi psi Phi Psi ell zeta".split())  # noqa: SIM905
-_OF_MATRICES = ("transpose", "dagger", "det", "tr", "Tr", "trace", "rank", "diag", "inner_product")
+_OF_MATRICES = ("transpose", "dagger", "det", "tr", "Tr", "trace", "rank", "diag")
 _REACH = 10_000  # characters
 _COMPOUND = ("mul", "pow", "div", "neg")
 _CONSTANTS = {"e": 2, "pi": 3}  # their whole parts

@@ -77,7 +77,9 @@ class Holding:
         if isinstance(entry, Link):
             found = entry.statement.occurrence
             is_quoted = entry.is_quoted or self.holds.get(found) is Hold.QUOTE
-            return Place(found, formula_quote(found.text)) if is_quoted else None
+            is_whole = entry.term and entry.term.op == "iff"
+            text = " ".join(found.formula.text.split()) if is_whole else found.text
+            return Place(found, formula_quote(text)) if is_quoted else None
         if entry.cue == Cue.LIMIT:
             return None
         where, hold = entry.occurrence or (entry.sentence, entry.letters), self.holds.get(entry)

@@ -15,6 +15,7 @@ from ..scanning.statement import Fact, Role
 from ..scanning.verdicts import is_proved
 from .entries import Cue, Facts, Key, Link, Section, State, is_proposal, key, ordered
 from .expressions import continues
+from .forms import behind
 
 MAX_DEPTH = 9  # Python allows 20 nested blocks
 InForce = dict[Key, Fact]
@@ -31,21 +32,26 @@ class _Unit(NamedTuple):
         return [entry for entry in self.entries if isinstance(entry, Link)]
 
 
-def _subjects(fact: Fact) -> frozenset[str]:
-    lone = [side.value for side in fact.term.args[:2] if side.op == "var"]
-    return frozenset([fact.symbol] if fact.symbol else lone or fact.letters)
+def _subjects(fact: Fact, before: InForce) -> frozenset[str]:
+    """The letters that it restricts. To bound a defined letter is to bound those behind it."""
+    if fact.symbol:
+        return frozenset([fact.symbol])
+    definitions = tuple(other for other in before.values() if other.symbol)
+    lone = {side.value for side in fact.term.args[:2] if side.op == "var"}
+    is_own = lone - {other.symbol for other in definitions}
+    return frozenset(lone) if is_own else behind(fact.term, definitions)
 
 
-def _suits(fact: Fact, link: Link, defined: set[Key]) -> bool:
-    """Whether the step may stand under the fact. `defined` are the definitions before the fact."""
-    later = [f.symbol for f in link.needs if f.symbol and key(f) not in defined]
+def _suits(fact: Fact, link: Link, before: InForce) -> bool:
+    """Whether the step may stand under the fact."""
+    later = [f.symbol for f in link.needs if f.symbol and key(f) not in before]
     if not fact.term.free.isdisjoint(later):
         return False
     if key(fact) in map(key, link.facts):
         return True
     if not fact.lasting:
         return link.state is not State.PROVED and fact.sentence == link.statement.sentence
-    if _subjects(fact).isdisjoint(link.letters):
+    if _subjects(fact, before).isdisjoint(link.letters):
         return True
     if fact.symbol:
         return False
@@ -114,22 +120,21 @@ class Layout:
         missing = [fact for fact in needs if key(fact) not in in_force]
         if unit.title is None:
             return missing
-        defined, found = {*in_force}, []
+        before, found = dict(in_force), []
         for fact in missing:
             is_outer = fact.scope == section.scope[: len(fact.scope)] and _may_follow(
                 fact, in_force
             )
-            if is_outer and all(_suits(fact, link, defined) for link in unit.links):
+            if is_outer and all(_suits(fact, link, before) for link in unit.links):
                 found.append(fact)
-                defined.add(key(fact))
+                before[key(fact)] = fact
         return found
 
     @staticmethod
     def _end(fact: Fact, units: list[_Unit], start: int, in_force: InForce) -> int:
         """Of the run of units that may stand under the fact."""
-        defined = {*in_force}
         for at in range(start + 1, len(units)):
-            if not all(_suits(fact, link, defined) for link in units[at].links):
+            if not all(_suits(fact, link, in_force) for link in units[at].links):
                 return at
         return len(units)
 

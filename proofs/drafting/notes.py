@@ -13,6 +13,7 @@ from .forms import behind, uninterpreted
 NO_TOLERANCE = "it does not say how close its sides are; give that as Approx(a, b, tolerance)"
 OWN_TOLERANCE = "gives no tolerance; this one is what its printed digits allow."
 OWN_LIMITS = "leaves out the limits of a sum; these are the usual ones."
+HELD = "is refuted as it stands under the hypotheses of its section in the file."
 OTHER_READING = "has several readings; this is the one that holds."
 
 

@@ -14,8 +14,9 @@ from ..loader import load
 from ..notation.printer import show
 from ..results import Result, Run, Verdict
 from ..scanning.scanner import Progress
-from ..scanning.statement import Fact
+from ..scanning.statement import Fact, Statement
 from ..settings import Settings
+from . import notes
 from .entries import Link, State, key
 from .holding import Hold, Holding
 from .layout import Layout
@@ -23,6 +24,7 @@ from .settling import Settler
 from .source import Origin, Source
 
 MAX_ROUNDS = 30
+_MOST_REPEATS = 8  # of one remark
 _MARGIN = 3  # a step must be proved in this fraction of its time, so that a slower run passes too
 
 
@@ -33,6 +35,10 @@ class Rehearsal:
         self.entries = list(settler.entries(progress))
         self._document = Path(origin.main)
         self._origin, self._settings, self._progress = origin, settings, progress
+        self.held: dict[Occurrence, Link] = {}  # what the gate refutes, though it is no step
+        self._statements: dict[object, Statement] = {
+            (x.occurrence.location, x.occurrence.text): x for x in settler.text.statements
+        }
         self._holding = Holding()
         self._holds, self._remarks = self._holding.holds, self._holding.remarks
         self._layout = Layout(settler.questions.has_point, self._holding.is_alone)
@@ -107,13 +113,17 @@ class Rehearsal:
 
     def _hold_unchecked(self, text: str, result: Result) -> bool:
         """The gate knows less of a formula's context than a scan, which does not call it wrong."""
-        same = [x for x in self.links if x.statement.occurrence.text == text]
-        if self._remarks.count(text) >= max(len(same), 1):
+        if self._remarks.count(text) >= _MOST_REPEATS:
             return False
         self._remarks.append(text)
-        for link in same:
-            if link.statement.occurrence.location == result.place and link.state is State.OPEN:
-                note = f"{link.note} Under this section's hypotheses it is refuted as it stands."
+        if statement := self._statements.get((result.place, text)):
+            link = next(
+                (x for x in self.links if x.statement.occurrence is statement.occurrence), None
+            )
+            if link is None:
+                self.held[statement.occurrence] = Link(statement, State.FALSE, note=notes.HELD)
+            elif link.state is not State.FALSE:
+                note = notes.joined(link.note, notes.HELD)
                 self._replace(link, replace(link, state=State.FALSE, note=note))
         return True
 

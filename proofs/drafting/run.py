@@ -80,7 +80,7 @@ def new(
     rehearsal = Rehearsal(Settler(statements(read)), origin, settings, progress)
     text, run = rehearsal.run()
     _create(file, text)
-    return Draft(file, rehearsal.links, run)
+    return Draft(file, [*rehearsal.links, *rehearsal.held.values()], run)
 
 
 def _create(file: Path, text: str) -> None:

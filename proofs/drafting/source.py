@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ..documents.passage import Location
 from ..kernel.terms import Term, make
 from ..notation.printer import show
+from ..scanning.setting import Setting
 from ..scanning.statement import Fact, Role
 from .calls import Argument, Lambda, String, call, commented, declarations, imports
 from .entries import Cue, Element, Link, Section, State, is_proposal, stated
@@ -23,6 +24,7 @@ from .quoting import WIDTH, comment, excerpt, literal, plain
 _LONGEST_TITLE = 200
 _LONGEST_CONDITION = 44
 _MARKUP = re.compile(r"[*${}]|\\(?:[()]|text[a-z]*|math[a-z]+|emph)")
+_MERE_EQUATION = "The text only states this equation. It is taken for a definition."
 _NOTES: dict[str, str] = {
     Cue.LIMIT: "A limit of a sum is an integer.",
     Cue.REASON: "The text gives this as its reason. It is assumed here, and not proved.",
@@ -246,7 +248,8 @@ class Source:
             code += self._tie([name], place, room)
         elif place:
             self._ties.setdefault(place, []).append((name, first))
-        note = comment(_NOTES[first.cue], width) if first.cue in _NOTES else []
+        is_mere = first.symbol and not Setting.is_deliberate(first)
+        note = comment(_MERE_EQUATION if is_mere else _NOTES.get(first.cue, ""), width)
         return _paragraph(note, code if is_live else commented(code), tuple(facts))
 
     def _step(self, chain: list[Link], conditions: list[Fact], width: int) -> list[Line]:

@@ -114,6 +114,31 @@ def test_proposals_are_tied_once_they_are_uncommented(draft):
     assert drafted.check().ok and len(drafted.statements("proved")) == 2
 
 
+def test_a_bound_on_a_defined_letter_does_not_reach_a_step_that_denies_it(draft):
+    drafted = draft(
+        "Set $y := 2x$. Suppose $y < 0$. Then $y + x < 0$. If $x > 3$, then $x^2 > 3x > x$."
+    )
+    assert drafted.check().ok and len(drafted.statements("proved")) == 3
+
+
+def test_a_formula_that_only_the_gate_refutes_is_held_and_listed(draft):
+    drafted = draft(
+        "Let $x = z + 2$. Hence $x = y + 2$. We get $2x = 2y + 4$. Suppose $z \\ge x$."
+        " Hence $x = z + 2$. Let $z$ be a positive integer. So $z/z + 1 = 2$."
+    )
+    assert drafted.check().ok and "It is taken for a definition" in drafted.comments
+    assert "doc.remark" in drafted.text and "`x = z + 2` is refuted as it stands" in drafted.out
+
+
+def test_a_step_under_a_repeated_title_is_still_tied(draft):
+    drafted = draft(
+        "# A\n\nSo $1 + 1 = 2$.\n\n# A\n\nSo $y \\ge 1 \\iff 2y \\ge 2$.\n\n# B\n\n$2 + 2 = 4$"
+    )
+    assert drafted.check().ok and len(drafted.statements("proved")) == 3
+    drafted.edit("2y", "3y")
+    assert not drafted.check().ok
+
+
 def test_contradictory_hypotheses_prove_nothing(draft):
     drafted = draft("We have $1 + 1 = 2$. Suppose $x > 2$ and $x < 1$. Then $x^2 + 1 \\le x$.")
     assert drafted.check().ok and drafted.statements("proved") == ["1 + 1 == 2"]

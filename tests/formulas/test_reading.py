@@ -34,6 +34,8 @@ ARITHMETIC = r"""
 \sin 2x + \sin^2 x + \log_2 n + \log\log n ⇝ sin(2*x) + sin(x)**2 + log(n, 2) + log(log(n))
 12{,}800 + 120\,000 + 200,000 + 2{,}5 + .5 ⇝ 12800 + 120000 + 200000 + 2.5 + 0.5
 6 = 3 \times 2 = 3! ⇝ 6 == 3*2 == factorial(3)
+0. 482 + #n# + \bar y_{i \bullet} ⇝ 0.482 + n + bar_y_ibullet
+a = b ~~~ c > 0 ⇝ a == b and c > 0
 3!=6 ⇝ factorial(3) == 6
 x != 0 ⇝ x != 0
 B√(2 log(1/δ)/N) ≥ x⁻¹ + x₁₂ + 2ⁿ⁺¹ ⇝ B*sqrt(2*log(1/delta)/N) >= x**-1 + x_12 + 2**(n + 1)

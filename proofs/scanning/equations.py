@@ -8,7 +8,7 @@ from dataclasses import replace
 from flint import fmpq
 
 from ..kernel.meaning import core, defined
-from ..kernel.terms import ZERO, Term, fill, le, make, not_, num, substitute, subterms
+from ..kernel.terms import ZERO, Term, eq, fill, le, make, not_, num, substitute, subterms
 from ..kernel.verdicts import Claim, Finding
 from ..notation.formulas.names import stem_of
 from ..notation.printer import show
@@ -86,7 +86,20 @@ def _may_be_algebra(case: Case, setting: Setting) -> bool:
     if not (left & right or is_worked_out(term)) or setting.may_call(case.term):
         return False
     is_close = len(left ^ right) <= 2 or left <= right or right <= left
-    return is_close and case.fails
+    if not is_close or _takes_a_branch(case):
+        return False
+    return case.fails
+
+
+def _takes_a_branch(case: Case) -> bool:
+    """Whether it may settle a maximum, a modulus or the sign of a root, by a range not sampled."""
+    term = case.meaning.term
+    left, right = (
+        {p for p in subterms(side) if p.op in PIECEWISE and p.free} for side in term.args
+    )
+    has_root = any(p.op == "sqrt" and p.args[0].op == "pow" for p in subterms(term))
+    is_opposite = eq(term.args[0], make("neg", term.args[1]))
+    return left != right or (has_root and case.sample.holds(is_opposite))
 
 
 def _is_slip(case: Case, slip: Slip, setting: Setting) -> bool:

@@ -217,7 +217,7 @@ class _Interpreter:
             self.of_matrices = True
             operands = [walk(arg, level) for arg in args[: 1 + (part.value == "inner_product")]]
             value = make("mul", *operands) if operands[1:] else operands[0]
-            return make("abs", value) if part.value == "norm" else value
+            return make("sqrt", value**2) if part.value == "norm" else value
         if _is_moment(part) and not part.loose and not any(map(_is_conditional, args)):
             inner = [walk(arg, level) for arg in args]
             if not any(p.op == "call" and not _is_moment(p) for p in subterms(*inner)):

@@ -17,7 +17,7 @@ from ..scanning.scanner import Progress
 from ..scanning.statement import Fact, Statement
 from ..settings import Settings
 from . import notes
-from .entries import Link, State, key
+from .entries import Link, State, is_proposal, key
 from .holding import Hold, Holding
 from .layout import Layout
 from .settling import Settler
@@ -70,10 +70,15 @@ class Rehearsal:
 
     def _tie_proposals(self, folder: Path) -> None:
         """So that the file still passes when they are uncommented."""
-        source = self._source(uncommented=True)
-        for result in self._checked(source, folder, "uncommented").results:
-            for entry in _meant(source, result) if result.verdict is Verdict.STALE else ():
-                self._holds[_held(entry)] = Hold.QUOTE
+        for hold in (Hold.QUOTE, Hold.NONE):
+            source = self._source(uncommented=True)
+            results = self._checked(source, folder, "uncommented").results
+            stale = [x for r in results if r.verdict is Verdict.STALE for x in _meant(source, r)]
+            for entry in stale:
+                if hold is Hold.QUOTE or (isinstance(entry, Fact) and is_proposal(entry)):
+                    self._holds[_held(entry)] = hold
+            if not stale:
+                return
 
     def _checked(self, source: Source, folder: Path, log: str) -> Run:
         """Each round has a file of its own."""

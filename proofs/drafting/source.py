@@ -51,6 +51,13 @@ class Origin(NamedTuple):
     imports_apart: bool
 
 
+def _rank(entry: Link | Fact) -> int:
+    """0 for code, 1 for a proposal, and 2 for any other comment."""
+    if isinstance(entry, Link):
+        return (entry.state is not State.PROVED) + (not entry.follows)
+    return is_proposal(entry)
+
+
 def _conditions(link: Link) -> list[Fact]:
     """What a commented step must carry itself, as no section is opened for it."""
     return [] if link.follows else [f for f in link.facts if not (f.lasting or f.symbol)]
@@ -114,7 +121,9 @@ class Source:
         entries = [entry for entry, _ in root.walk()]
         live = [term for entry in entries if self._is_live(entry) for term in _terms(entry)]
         others = [term for entry in entries if not self._is_live(entry) for term in _terms(entry)]
-        self._symbols = Symbols([*live, *others])
+        self._symbols = Symbols(
+            term for entry in sorted(entries, key=_rank) for term in _terms(entry)
+        )
         self._words = {"Derivation"}.union(*map(words_of, live))
         self._later = set[str]().union(*map(words_of, others))
         for _, function in self._symbols.declared:
@@ -129,9 +138,7 @@ class Source:
         return "".join(f"{line.text}\n" for line in self.lines)
 
     def _is_live(self, entry: Link | Fact) -> bool:
-        if isinstance(entry, Link):
-            return entry.follows if self._uncommented else entry.state is State.PROVED
-        return self._uncommented or not is_proposal(entry)
+        return _rank(entry) <= self._uncommented
 
     def _header(self) -> Iterator[str]:
         yield '"""The steps of a document that the kernel proves. Comments show the others."""'

@@ -12,6 +12,7 @@ import sys
 import threading
 import time
 import warnings
+from _thread import start_new_thread
 from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
@@ -24,6 +25,7 @@ T = TypeVar("T")
 MAX_GROWTH = 750_000_000  # bytes of memory, under one limit
 LONE_CALL_SECONDS = 1.0  # for a native call under no limit
 POLL_SECONDS = 0.05
+_IDLE_POLLS = 20
 _UNWINDING_SECONDS = 0.5
 
 
@@ -51,7 +53,7 @@ class _Limit:
 
 
 class _Watcher:
-    """Its thread runs only while there are limits."""
+    """Its thread ends once it has seen no limit for a while."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
@@ -59,6 +61,7 @@ class _Watcher:
         self.running = False
 
     def watch(self) -> None:
+        idle = 0
         while True:
             time.sleep(POLL_SECONDS)
             memory = _memory_in_use()
@@ -67,7 +70,8 @@ class _Watcher:
                     if error := limit.passed(memory):
                         limit.spared_until = time.monotonic() + _UNWINDING_SECONDS
                         _interrupt(thread, error)
-                if not self.limits:
+                idle = 0 if self.limits else idle + 1
+                if idle > _IDLE_POLLS:
                     self.running = False
                     return
 
@@ -105,7 +109,7 @@ def within(seconds: float, task: Callable[[], T]) -> T:
         with _watcher.lock:
             _watcher.limits[thread] = _Limit(seconds)
             if not _watcher.running:
-                threading.Thread(target=_watcher.watch, name="proofs clock", daemon=True).start()
+                start_new_thread(_watcher.watch, ())  # a `Thread` would be waited for
                 _watcher.running = True
         return task()
     except MemoryError:

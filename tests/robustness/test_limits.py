@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -127,9 +126,7 @@ def test_a_limit_strikes_only_its_own_thread_and_only_inside_it():
         stopped = pool.submit(clock.within, 0.01, spin)
         assert isinstance(clock.within(60, stopped.exception), clock.Overdue)
     clock.within(0.01, lambda: None)
-    for thread in threading.enumerate():
-        if thread.name == "proofs clock":
-            thread.join()
+    time.sleep(3 * clock.POLL_SECONDS)
 
 
 def test_an_enclosing_limit_stands_still():

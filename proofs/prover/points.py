@@ -58,7 +58,9 @@ class PointSearch:
         elif "forall" in operators(wanted) and not effort:
             return  # sampling cannot see into it, so each candidate costs a proof
         else:
-            ctx = self.setting.everything
+            ctx, parts = self.setting.everything, subterms(self.setting.statement)
+            functions = {part.value for part in parts if part.op in ("call", "holds")}
+            names = [name for name in names if name not in functions]  # they play no part
             for name, value in given.items():
                 ctx = ctx.assuming(eq(var(name), self.claim.meaning(value)))
             for found in points_where(ctx, names, hypotheses, wanted, effort):

@@ -117,3 +117,9 @@ def test_a_modest_point_is_preferred_where_the_first_one_found_is_huge():
     result = proofs.prove("m <= 2*(1 + x)*b + log(n)/x", given, ["n", "b", "m"])
     assert result.verdict == "refuted"
     assert max(map(len, result.counterexample.values())) < 10
+
+
+def test_a_function_that_plays_no_part_gets_no_value():
+    result = proofs.prove("f(1/x) > x + 1", functions=["f"])
+    assert (result.verdict, result.counterexample) == ("undefined", {"x": "0"})
+    assert result.values == {"x + 1": "= 1"}

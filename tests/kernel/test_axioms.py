@@ -31,7 +31,8 @@ def models_of(name):
 def test_axiom_holds_where_its_side_conditions_do(name):
     assert len(models_of(name)) >= 10, "the side conditions are hardly ever met"
     conclusion = formulas(AXIOMS[name])[-1]
-    for model, oracle in models_of(name):
+    distinct = {tuple(model.items()): oracle for model, oracle in models_of(name)}
+    for model, oracle in distinct.items():
         assert oracle.value(conclusion), model
 
 

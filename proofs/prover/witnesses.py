@@ -4,6 +4,8 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 
+from flint import fmpq
+
 from ..kernel.errors import Rejected
 from ..kernel.terms import FALSE, ONE, TWO, ZERO, Term, fill, lt, make, num, subterms
 from . import build
@@ -81,6 +83,7 @@ def _radius_squared(ctx: Context, unknown: Term, wanted: Term) -> Iterator[Term]
         yield from (x**2, *[(x - end) ** 2 for end in ends])
         for a, b in itertools.combinations(ends, 2):
             yield ((x - a) * (x - b) / (a - b)) ** 2
+    yield from (num(fmpq(1, 10**digits)) for digits in (2, 6, 24))
 
 
 @suggests

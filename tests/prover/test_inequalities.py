@@ -72,6 +72,8 @@ CASES = {
     "images": ("x <= y", "x >= 0; y >= 0; p > 0; x**p <= y**p", "<=", "<"),
     "facts with exponentials": ("z**3*w > exp(3*x + y)", "z > exp(x); w > exp(y)", "3*x", "4*x"),
     "derivative": ("Derivative(x*log(x), x) == log(x) + 1", "x > 0", " + 1", ""),
+    "derivative near an end": ("Derivative(log(p*(1 - p)), p) > 0", "0 < p < 1/4", "> 0", "< 0"),
+    "derivative at a point": ("Derivative(log(p), (p, 1/400)) == 400", "", "== ", "== -"),
     "second derivative": ("Derivative(log(1 - p + p*exp(t)), t, t) <= 1/4", "0 < p < 1", "4", "5"),
     "third derivative": ("Derivative(x**4, x, x, x) == 24*x", "", "24", "12"),
     "either sign": ("exp(-1/x**2) < 5*x**8", "x != 0", "5*", "4.68*"),

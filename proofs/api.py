@@ -145,10 +145,7 @@ def sessions(
     if logged and min(settings.jobs or 1, len(files)) > 1:
         from .jobs import search_in_parallel
 
-        longest_first = sorted(files, key=lambda name: -len(derivations[name].outline.items))
-        searched = search_in_parallel(
-            {name: files[name] for name in longest_first}, settings, fresh
-        )
+        searched = search_in_parallel(derivations, files, settings, fresh)
         replayed = {name: session(name, False) for name in searched}
     for name in derivations:
         yield replayed.get(name) or session(name, fresh)

@@ -11,9 +11,14 @@ from pathlib import Path
 from threading import Thread
 
 from .allowance import timed_session
+from .derivation import Derivation
 from .errors import InputError
+from .kernel.terms import SYMBOLS, Term
 from .loader import load
+from .outline import Kind
 from .settings import Settings
+
+_inherited: dict[str, Derivation] = {}  # a worker that is forked need not load them again
 
 
 def _end_with_parent() -> None:
@@ -29,10 +34,27 @@ def _end_with_parent() -> None:
 
 def _search(file: str, name: str, settings: Settings, fresh: bool) -> bool:
     with suppress(InputError):  # the main process meets it too, and reports it
-        if derivation := load(Path(file)).get(name):
+        if derivation := _inherited.get(name) or load(Path(file)).get(name):
             timed_session(name, derivation, settings, fresh=fresh).gated()
             return True
     return False
+
+
+def _bulk(derivation: Derivation) -> int:
+    """The size of its steps with the definitions written out, as a guess at their work."""
+    defined: dict[str | None, int] = {}
+
+    def size(term: Term) -> int:
+        named = defined.get(term.value, 0) if term.op in SYMBOLS else 0
+        return 1 + named + sum(map(size, term.args))
+
+    steps = 0
+    for item in derivation.outline.items:
+        if item.kind is Kind.DEFINITION:
+            defined[item.symbol] = size(item.term)
+        elif not item.given:
+            steps += size(item.term)
+    return steps
 
 
 @contextmanager
@@ -47,9 +69,16 @@ def workers(count: int) -> Iterator[ProcessPoolExecutor]:
         pool.shutdown(cancel_futures=True)
 
 
-def search_in_parallel(files: dict[str, str], settings: Settings, fresh: bool) -> Iterator[str]:
-    """`files` has each derivation's. Gives each name as soon as its log is up to date."""
+def search_in_parallel(
+    derivations: dict[str, Derivation], files: dict[str, str], settings: Settings, fresh: bool
+) -> Iterator[str]:
+    """Those that have a file, largest first. Gives each name as soon as its log is up to date."""
     settings = settings._replace(macros=dict(settings.macros))
-    with workers(min(settings.jobs or 1, len(files))) as pool:
-        names = {pool.submit(_search, f, name, settings, fresh): name for name, f in files.items()}
-        yield from (names[future] for future in as_completed(names) if future.result())
+    order = sorted(files, key=lambda name: -_bulk(derivations[name]))
+    _inherited.update(derivations)
+    try:
+        with workers(min(settings.jobs or 1, len(files))) as pool:
+            names = {pool.submit(_search, files[n], n, settings, fresh): n for n in order}
+            yield from (names[future] for future in as_completed(names) if future.result())
+    finally:
+        _inherited.clear()

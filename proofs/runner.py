@@ -162,13 +162,21 @@ class Session:
         content, readable = encode(log), path.with_suffix(".md")
         changed = content["digest"] != self._digest
         # The JSON comes last, so that the next run mends the Markdown if this one is interrupted.
-        if log.name is not None and (changed or not os.path.exists(readable)):
+        if log.name is not None and (changed or not _precedes(readable, path)):
             from .reports.markdown import TITLE, render_run
 
             write_atomically(readable, render_run(self._run), replacing=TITLE)
         if changed:
             write_atomically(path, as_text(content))
         self._digest, self._saved = content["digest"], True
+
+
+def _precedes(first: Path, second: Path) -> bool:
+    """Whether both exist, and were written in this order."""
+    try:
+        return first.stat().st_mtime_ns <= second.stat().st_mtime_ns
+    except OSError:
+        return False
 
 
 def _lock_of(document: Path) -> Path:

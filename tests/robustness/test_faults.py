@@ -117,9 +117,22 @@ def test_a_writer_that_is_overtaken_leaves_one_whole_file(tmp_path, monkeypatch)
 
 IN_A_WORKER = """doc.step("a", lambda: x*x >= 0)
 import multiprocessing, os, time
-if multiprocessing.parent_process():
-    {}
+from proofs.runner import Session
+def gated(session):
+    if multiprocessing.parent_process():
+        {}
+Session.gated = gated
 """
+
+
+def test_a_readable_log_that_is_ahead_is_mended(odds, command):
+    readable = odds.with_suffix(".md")
+    assert command("check", "odds.py")[0] == 0
+    text = readable.read_text(encoding="utf-8")
+    readable.write_text(text + "from a run that was cut short", encoding="utf-8")
+    os.utime(odds, ns=(0, 0))
+    assert command("check", "odds.py")[0] == 0
+    assert readable.read_text(encoding="utf-8") == text
 
 
 def test_a_dying_worker(odds, derivation, command):
@@ -130,7 +143,7 @@ def test_a_dying_worker(odds, derivation, command):
 
 
 def test_workers_end_with_a_killed_run(odds, derivation, start):
-    waiting = derivation(IN_A_WORKER.format("print('waiting', flush=True); time.sleep(100)"))
+    waiting = derivation(IN_A_WORKER.format("os.write(2, b'waiting\\n'); time.sleep(100)"))
     run = start("check", "odds.py", waiting, "--jobs", "2")
     assert run.stderr.readline() == "waiting\n"
     run.kill()

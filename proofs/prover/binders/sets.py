@@ -8,6 +8,7 @@ from ...kernel.terms import (
     BOUND,
     ONE,
     TWO,
+    ZERO,
     Term,
     eq,
     fill,
@@ -19,8 +20,9 @@ from ...kernel.terms import (
 )
 from .. import build
 from ..algebra import atoms
-from ..build import Node, body_of, logic, part
+from ..build import Node, body_of, denial, logic, part
 from ..context import Context
+from ..functions import branch
 from ..instances import enrich
 from ..looking import whole_power
 from ..numeric import PRECISION
@@ -123,9 +125,17 @@ def _integer(ctx: Context, goal: Term) -> Node | None:
         return ctx.apply("size_integer", S=term.args[0])
     if term.op == "max":
         return ctx.apply("max_integer", a=term.args[0], b=term.args[1])
+    if term.op == "if" and term.args[1:] == (ONE, ZERO):
+        cases = [branch(ctx, term, build.assume(c)) for c in (term.args[0], denial(term.args[0]))]
+        return logic(goal, *[_whole_in_a_case(goal, equation) for equation in cases])
     return (
         ctx.cases(goal, term.args[0]) if term.op == "if" and ctx.simplify(term)[0] is term else None
     )
+
+
+def _whole_in_a_case(goal: Term, equation: Node) -> Node:
+    (case,), numeral = equation.needs, make("integer", equation.conclusion.args[1])
+    return build.discharge(case, build.rewrite(goal, build.node("integer", numeral), equation))
 
 
 def _whole_arithmetic(term: Term) -> bool:

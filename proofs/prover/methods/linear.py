@@ -21,7 +21,7 @@ from ..signs import is_arithmetic, is_strict, nonnegative
 from .simplex import Vector, combination, usable
 
 MAX_COLUMNS = 400
-MAX_EXACT_COLUMNS = 100
+MAX_EXACT_COLUMNS = 150
 ROUNDS = 3
 _STRICT = "strict"
 

@@ -1,6 +1,7 @@
 """Rebuilds a term, by a function that looks at each of its parts."""
 
 from collections.abc import Callable
+from functools import partial
 
 from .kernel.terms import Term, rebuilt
 
@@ -8,21 +9,13 @@ Visit = Callable[[Term, int], Term]
 Visitor = Callable[[Term, int, Visit], Term | None]
 
 
-class _Walk:
-    def __init__(self, visit: Visitor) -> None:
-        self.visit = visit
-        self.done: dict[tuple[Term, int], Term] = {}
-
-    def walk(self, term: Term, level: int) -> Term:
-        return _walked(term, level, self)
-
-
-def _walked(term: Term, level: int, state: _Walk) -> Term:
-    result = state.done.get((term, level)) or state.visit(term, level, state.walk)
-    state.done[term, level] = result = result or rebuilt(term, level, _walked, state)
+def _walked(term: Term, level: int, state: tuple[Visitor, dict[tuple[Term, int], Term]]) -> Term:
+    visit, done = state
+    result = done.get((term, level)) or visit(term, level, partial(_walked, state=state))
+    done[term, level] = result = result or rebuilt(term, level, _walked, state)
     return result
 
 
 def transform(term: Term, visit: Visitor) -> Term:
     """`visit(subterm, binders above it, walk)` gives a result, or None to go in."""
-    return _walked(term, 0, _Walk(visit))
+    return _walked(term, 0, (visit, {}))

@@ -171,7 +171,7 @@ def rebuilt(term: Term, level: int, change: Callable[[Term, int, Any], Term], gi
     """With `change(argument, binders above it, given)` for each argument."""
     outside = BINDERS.get(term.op)
     levels = repeat(level) if outside is None else [level] * outside + [level + 1] * len(term.args)
-    return term.with_args(map(change, term.args, levels, repeat(given)))
+    return term.with_args([*map(change, term.args, levels, repeat(given))])
 
 
 @_remembered

@@ -122,9 +122,12 @@ class StatementReader(Reader):
             name = _EXTREMA[name]
         if name == "BigO":
             return self.big_o(node, args)
-        if name == "Derivative" and any(map(_could_be_an_order, args[1:])):
-            remedy = "repeat x for an order, or write (x, 2.0) for the point 2"
+        if name == "Derivative" and any(map(self.could_be_an_order, args[1:])):
+            remedy = "repeat x for an order, or write (x, 2.0) or (x, k + 0) for a point"
             self.refuse(node, f"(x, k) could be an order or a point; {remedy}")
+        if name in ("ForAll", "Exists", "Sup", "Inf") and any(map(self.could_be_real, args[1:])):
+            remedy = "write (x, Interval(a, b)) for reals, or (x, Between(a, b)) for integers"
+            self.refuse(node, f"(x, a, b) could range over reals or integers; {remedy}")
         if name in _UNDER_AMBIENT_LAW:
             name, args = self.with_law(node, name, args)
         if name not in NAMED and name not in ("Piecewise", *self.binders):
@@ -133,6 +136,27 @@ class StatementReader(Reader):
             remedy += f" (--function {name})"
             self.refuse(node, f"{name} is not a known function{nearest(name, known, remedy)}")
         return super().call(node, name, args, sort)
+
+    def is_integer(self, name: str) -> bool:
+        return make("integer", var(name)) in self.scope.ranges.get(name, ())
+
+    def could_be_an_order(self, node: ast.expr) -> bool:
+        """To sympy, `(x, 2)` asks for the second derivative."""
+        match node:
+            case ast.Tuple([_, ast.Constant(int(number))]):
+                return number > 0
+            case ast.Tuple([ast.Name(variable), ast.Name(name)]):
+                return name != variable and name not in self.binders and self.is_integer(name)
+        return False
+
+    def could_be_real(self, node: ast.expr) -> bool:
+        """A range holds only integers, which the writer of `(x, 0, 1)` hardly means."""
+        match node:
+            case ast.Tuple([ast.Name(name), _, _] as parts) if not self.is_integer(name):
+                ends = [part for end in parts[1:] for part in ast.walk(end)]
+                fixed = all(part.id == "oo" for part in ends if isinstance(part, ast.Name))
+                return name[0] in "xyz" or (fixed and name[0] not in "ijklmn")
+        return False
 
     def with_law(
         self, node: ast.expr, name: str, args: list[ast.expr]
@@ -226,14 +250,6 @@ class StatementReader(Reader):
                 values[letter] = done.get(letter) or self.expansion(letter, done)
         done[name] = substitute(definition, values)
         return done[name]
-
-
-def _could_be_an_order(node: ast.expr) -> bool:
-    """To sympy, `(x, 2)` asks for the second derivative."""
-    match node:
-        case ast.Tuple([_, ast.Constant(int(number))]):
-            return number > 0
-    return False
 
 
 def _rounded(node: ast.expr) -> ast.Call | None:

@@ -4,21 +4,21 @@ from functools import reduce
 
 from flint import fmpq
 
-from ..kernel.terms import BOUND, ONE, ZERO, Term, fill, make, num, shift
-from ..transforms import Visit, transform
+from ..kernel.terms import BOUND, ONE, ZERO, Term, fill, make, num, rebuilt, shift
 
 _LONGEST_PLAIN_POWER = 9
 
 
 def sugared(term: Term) -> Term:
     """A term of the same value, in the operators that an author would choose."""
+    return _sugared(term, 0, {})
 
-    def visit(part: Term, level: int, walk: Visit) -> Term:
-        if part.op == "num":
-            return _number(part.value)
-        return _sugar(part.with_args(walk(arg, 0) for arg in part.args))
 
-    return transform(term, visit)
+def _sugared(term: Term, level: int, done: dict[Term, Term]) -> Term:
+    if term not in done:
+        plain = term.op == "num"
+        done[term] = _number(term.value) if plain else _sugar(rebuilt(term, level, _sugared, done))
+    return done[term]
 
 
 def _number(value: fmpq) -> Term:

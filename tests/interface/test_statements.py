@@ -329,3 +329,31 @@ def test_to_sympy_does_not_evaluate():
     doc.step("a", "x/x <= exp(log(x)) + 1 - 1")
     relation = to_sympy(doc.outline.items[0].term)
     assert isinstance(relation, sympy.Le) and relation.lhs.has(x) and relation.rhs.has(log)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "ForAll(x*x == x, (x, 0, 1))",
+        "Max(t*(1 - t), (t, 0, 1)) <= 0",
+        "Sup(x*(n - x), (x, 0, n)) >= 0",
+        "Derivative(exp(x), (x, n)) == exp(n)",
+    ],
+)
+def test_a_range_or_an_order_that_reads_two_ways_is_refused(claim):
+    with pytest.raises(proofs.NotationError, match="could"):
+        proofs.prove(claim, integers=["n"])
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "ForAll(k*k == k, (k, 0, 1))",
+        "ForAll(t >= 1, (t, 1, n))",
+        "ForAll(x*x == x, (x, Between(0, 1)))",
+        "ForAll(x*x <= x, (x, Interval(0, 1)))",
+        "Derivative(exp(x), (x, n + 0)) == exp(n)",
+    ],
+)
+def test_its_plain_spellings_are_read(claim):
+    assert proofs.prove(claim, integers=["n"]).verdict == "proved"

@@ -21,7 +21,7 @@ some, for the kernel. Where the text is silent, nothing is assumed.
 `scopes`, `letters`, `prose` and `hints` each read one thing from the text, for `context`.
 
 The scan itself starts in `run` and `scanner`. `steps` decides one step from its `cases`, which
-`interpretation` has turned into statements about numbers and `sampling` evaluates. A false one
-goes to `calculations`, `equations` or `inequalities`, which ask its `setting` and look for
-`explanations` before `verdicts` has the kernel refute it.
+`interpretation` and `events` have turned into statements about numbers and `sampling` evaluates. A
+false one goes to `calculations`, `equations` or `inequalities`, which ask its `setting` and look
+for `explanations` before `verdicts` has the kernel refute it.
 """

@@ -119,6 +119,9 @@ class Cases:
     def rows(self) -> list[list[Case]]:
         return list(map(self.of, self.readings))
 
+    def is_naming(self, case: Case) -> bool:
+        return not case.meaning.of_events and self.setting.is_naming(case.written)
+
     def for_entry(self, equation: Term) -> Cases:
         entry = Cases(self.statement, self.setting.text, self.neighbours)
         entry.readings = [equation]

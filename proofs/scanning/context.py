@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
@@ -32,6 +33,7 @@ _ANY_BASE = (make("e"), num(2), num(10))
 _NATURALS = ("bb_N", "bb_N_0", "bb_Z_plus", "bb_N_plus")
 _NAMING = ("write", "writing", "denote", "denoting", "defining", "letting", "putting")
 _OPENING = ("for", "if", "when", "with", "given")
+_FOR_ALL = re.compile(r"\bfor (?:any|all|every|each)(?: [a-z]+){1,2}$")  # for any sample size
 _DEEPEST = 100  # leaves room to build on a term
 _NEARBY = 25  # words
 
@@ -266,7 +268,9 @@ class _Reader:
             if not cue and before in _NAMING and found.link and found.link.relation == "eq":
                 cue = cues[found] = "let" if terms[found] and _definition(terms[found][0]) else ""
             if not cue and _restricts(chain, defining):
-                cue = cues[found] = next(iter(sorted(said & LASTING)), "since")
+                lead = " ".join(self.words.words[max(position - 5, span.start) : position])
+                usual = "for" if _FOR_ALL.search(lead) else "since"
+                cue = cues[found] = next(iter(sorted(said & LASTING)), usual)
             lasting = stated or cue in LASTING or not (cue or said & {"if", "when", "for"})
             own = replace(template, location=found.location, cue=cue, lasting=lasting)
             roles[found], given[found] = self.role(found, terms[found], chain, own)
@@ -332,9 +336,8 @@ class _Reader:
         if definition and not (term.args[0].args and definition[0] in found.readings[0].opaque):
             role = Role.DEFINITION if definition[1].free or term.args[0].args else Role.VALUE
             lasting = own.lasting or (role is Role.DEFINITION and own.cue in ("where", "with"))
-            return role, [
-                replace(own, role=role, term=definition[1], symbol=definition[0], lasting=lasting)
-            ]
+            own = replace(own, role=role, lasting=lasting, is_ambiguous=len(terms) > 1)
+            return role, [replace(own, term=definition[1], symbol=definition[0])]
         if found.link and found.link.relation == "define":
             return Role.OTHER, []
         # In "where z = 3/2 = 1.5", only the first link is a condition.

@@ -18,7 +18,7 @@ from .explanations import explanation
 from .findings import Step, skipped
 from .ingredients import are_related, is_worked_out, same_letters, same_moments
 from .reasons import Skip
-from .sampling import Sample, is_costly
+from .sampling import Sample
 from .setting import Setting
 from .slips import Slip, find_slip
 from .verdicts import DISPROOF_WORK, Attack, is_proved, refuted
@@ -33,7 +33,7 @@ _WHOLE_NUMBERS = range(-12, 49)
 def false_equation(cases: Cases) -> Step | None:
     """A refutation, or why there is none though only algebra seems to link its sides."""
     setting, first = cases.setting, cases.rows[0]
-    if setting.is_naming(first[0].written):
+    if cases.is_naming(first[0]):
         return None
     for case in first:
         if case.is_closed or not all(map(setting.is_near, case.definitions)):
@@ -41,7 +41,7 @@ def false_equation(cases: Cases) -> Step | None:
         if not _may_be_algebra(case, setting):
             continue
         term = case.meaning.term
-        slip = None if is_costly(term) else find_slip(term, case.sample)
+        slip = find_slip(term, case.sample)
         if not ((slip and _is_slip(case, slip, setting)) or _is_plainly_algebra(case, cases)):
             continue
         if any(True in other.truths and not other.fails for row in cases.rows for other in row):
@@ -51,7 +51,7 @@ def false_equation(cases: Cases) -> Step | None:
         if excuse := setting.excuse() or explanation(case, cases):
             return skipped(excuse)
         step = refuted([_attack(reading) for reading in cases.alike(case)])
-        nearby = slip and show(slip.corrected)
+        nearby = show(slip.corrected) if slip and not case.meaning.of_events else None
         is_shown = nearby and not step.ok and len(nearby) <= _LONGEST_SHOWN
         return replace(step, nearby=nearby) if is_shown else step
     return None
@@ -106,13 +106,28 @@ def _is_slip(case: Case, slip: Slip, setting: Setting) -> bool:
     """A change of sign drops nothing, so no unstated value of a letter would look like one."""
     term = case.meaning.term
     has_bars = any(part.op == "abs" for part in subterms(term))  # which may be a length or a size
-    if not (
-        slip.of_sign or (same_letters(term, case.sample) and same_moments(term) and not has_bars)
-    ):
+    if case.meaning.of_events:  # any other difference may be that of disjoint events
+        return slip.of_sign and not setting.is_asking and not setting.cites
+    if slip.lost:
+        return not has_bars and _cannot_be_one(slip.lost, case, setting)
+    # A square changes the moments, so it is their difference that shows the slip.
+    is_unaided = not setting.ends_in_number and (not setting.cites or bool(case.definitions))
+    is_alike = same_moments(term) or (slip.of_square and is_unaided and size(term) >= _LONG)
+    if not (slip.of_sign or (same_letters(term, case.sample) and is_alike and not has_bars)):
         return False
     if is_worked_out(term) or setting.is_calculation or setting.is_universal(case.term):
         return True
     return (size(term) >= _LONG or setting.is_rewriting) and not setting.is_asking
+
+
+def _cannot_be_one(name: str, case: Case, setting: Setting) -> bool:
+    """A factor may vanish because it is one, unless the step does nothing but work a side out."""
+    if name in case.meaning.atoms or case.meaning.of_matrices or case.definitions:
+        return False
+    if setting.is_asking or setting.cites or setting.mentions_one:
+        return False
+    is_algebra = is_worked_out(case.meaning.term) or setting.is_rewriting
+    return is_algebra or setting.is_universal(case.term)
 
 
 def _is_plainly_algebra(case: Case, cases: Cases) -> bool:

@@ -27,9 +27,14 @@ def false_inequality(cases: Cases) -> Step | None:
     if setting.is_asking or setting.is_naming(fullest.written) or fullest.meaning.random:
         return None
     # A bound by a number may be one more condition, unless its own sentence gives the range.
-    has_own_range = any(f.sentence == cases.statement.sentence for f in cases.statement.facts)
+    own = (fact for fact in cases.statement.facts if fact.sentence == cases.statement.sentence)
+    has_own_range = any(fact.cue != "since" or fact.words for fact in own)
     is_bound = len(left | right) == 1 and (has_own_range or setting.is_calculation)
-    in_range = setting.quantifies(fullest.term) and (left == right or is_bound)
+    # A letter that one side lacks is bounded away, which needs both ends of its range.
+    is_alike = left == right or (bool(left & right) and left ^ right <= setting.enclosed)
+    # In "for all n > N", the threshold may be as large as the step needs.
+    has_threshold = any(not h.free <= term.free for h in fullest.meaning.hypotheses)
+    in_range = setting.quantifies(fullest.term) and (is_alike or is_bound) and not has_threshold
     if not in_range and (not (left <= right or right <= left) or True in fullest.truths):
         return None
     if setting.excuse() or setting.may_call(fullest.term):

@@ -27,6 +27,7 @@ from ..notation.formulas.names import stem_of
 from ..notation.printer import show
 from ..notation.vocabulary import FUNCTIONS
 from ..transforms import Visit, transform
+from .events import diagram_of
 from .reasons import Skip
 
 LAW, OUTCOME = "outcomes", "outcome"  # no letter of a document has these names
@@ -65,6 +66,7 @@ class Meaning:
     random: tuple[str, ...]
     dependent: bool  # the statement speaks of a covariance or a mixed moment
     of_matrices: bool  # it is only the case of size one, so its proof would show nothing
+    of_events: bool  # its probabilities are sums over the cells of a diagram
 
 
 def _is_moment(part: Term) -> bool:
@@ -105,6 +107,12 @@ def with_definitions(term: Term, values: Mapping[str, Term]) -> Term:
 def interpret(term: Term, hypotheses: Iterable[Term], not_scalars: Container[str]) -> Meaning:
     """A hypothesis with no meaning is left out. Raises `Unfit` if the statement has none."""
     term = _antiderivative(term)
+    if diagram := diagram_of(term):
+        term, *hypotheses = (
+            transform(each, lambda part, *_: diagram.in_cells(part)) for each in (term, *hypotheses)
+        )
+        hypotheses += diagram.axioms
+        not_scalars = ()  # events are no scalars, but their probabilities are
     interpreter = _Interpreter(term, not_scalars)
     statement = interpreter.with_moments(transform(term, interpreter.visit))
     atoms, of_matrices, kept = dict(interpreter.atoms), interpreter.of_matrices, []
@@ -118,7 +126,7 @@ def interpret(term: Term, hypotheses: Iterable[Term], not_scalars: Container[str
             kept.append(meaning)
     atoms = {name: part for name, part in atoms.items() if name in statement.free}
     random, dependent = tuple(interpreter.random), interpreter.dependent
-    return Meaning(statement, tuple(kept), atoms, random, dependent, of_matrices)
+    return Meaning(statement, tuple(kept), atoms, random, dependent, of_matrices, bool(diagram))
 
 
 def _antiderivative(term: Term) -> Term:

@@ -70,7 +70,7 @@ FALSE_TITLES = CONTRADICTING | _set(
     "mistakes pitfall pitfalls fallacies misconception misconceptions errata erratum paradoxes"
 )
 # A sentence with one of these may be asking when its formulas hold.
-ASKING = _set(
+_ASKING = _set(
     """suffices suffice sufficient need needs want wants require requires required requiring solve
     solves solving solved solution solutions root roots satisfy satisfies satisfying satisfied
     condition conditions constraint constraints equation equations equate equating setting find
@@ -78,6 +78,12 @@ ASKING = _set(
     criterion such only equilibrium balance assumption assumptions hypothesis choose choosing
     ensure ensures guarantee check curve circle ellipse parabola hyperbola surface locus
     eigenvalue eigenvalues intersect intersection crossing"""
+)
+# In these phrases such a word asks nothing.
+_IDIOMS = re.compile(
+    r" (?:(?:induction|inductive) (?:hypothesis|assumption)|as (?:required|needed)|such as"
+    r"|what we (?:need|want)|(?:square|cube) root of|(?:this|which|that) means|we find that"
+    r"|(?:sample|group) means)(?= )"
 )
 # And with one of these, that the algebra is all there is to them.
 REWRITING = _set(
@@ -95,6 +101,10 @@ _LOG_BASE = re.compile(
     r"| (?:use|uses|using|take) (?:the )?(?:(?P<natural_>natural)|base (?P<base_>\S+)) log"
 )
 _BASES = {"e": make("e"), "2": TWO, "two": TWO, "10": num(10), "ten": num(10)}
+
+
+def asks(sentence: list[str]) -> bool:
+    return not _ASKING.isdisjoint(_IDIOMS.sub("", f" {' '.join(sentence)} ").split())
 
 
 def _singular(word: str) -> str:

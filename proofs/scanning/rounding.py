@@ -75,9 +75,9 @@ def _spread(side: Term, units: Units) -> fmpq:
     return total
 
 
-def _own_margin(printed: Term, other: Term, units: Units, loose: bool) -> fmpq:
-    """One unit in the last place. An integer is exact if the other side is one, too."""
-    unit = last_place(printed, dict(units))
+def _own_margin(printed: Term, other: Term, units: Units, op: str) -> fmpq:
+    """One unit in the last place, or half in a bound. An integer is exact if both sides are."""
+    unit, loose = last_place(printed, dict(units)), op == "approx"
     if printed.op == "pow" and printed.args[0] is num(10) and core(printed).op == "num":
         is_power = last_place(other, dict(units)) is None and core(printed).value >= _EXACT_BELOW
         return core(printed).value / 10 if is_power else fmpq(0)  # an order of magnitude
@@ -85,7 +85,7 @@ def _own_margin(printed: Term, other: Term, units: Units, loose: bool) -> fmpq:
         return _spread(printed, units)
     value, size = rational(value_of(other)), abs(core(printed).value)
     if unit != 1 or value is None:
-        return unit
+        return unit / 2 if op not in ("eq", "approx") else unit
     if not loose and any(part.op in BINDERS for part in subterms(other)):
         return fmpq(0)
     is_exact = not loose and value_of(other).is_integer() and not _rounded_inputs(other, units)
@@ -98,8 +98,8 @@ def _own_margin(printed: Term, other: Term, units: Units, loose: bool) -> fmpq:
 def with_tolerance(relation: Term, units: Units) -> Term:
     """The weakest claim that a relation between printed numbers makes."""
     left, right = relation.args[:2]
-    loose = relation.op == "approx"
-    margin = _own_margin(left, right, units, loose) + _own_margin(right, left, units, loose)
+    op = relation.op
+    margin = _own_margin(left, right, units, op) + _own_margin(right, left, units, op)
     if not margin:
         return relation
     margin = _rounded_up(margin)

@@ -31,6 +31,11 @@ _APPROXIMATING = re.compile(
     r"|in the limit|for (?:large|small)|irrelevant|not depend|absorb",
     re.IGNORECASE,
 )
+_ONE = re.compile(
+    r"\b(?:unit[sy]?\b|standard|normali[sz]|(?:re)?scal(?:e|ing)|dimensionless"
+    r"|(?:is|are|be|to|of|equals?|being) (?:one\b|\$?1(?![\d/]|\.\d)))",
+    re.IGNORECASE,
+)
 _CALCULUS = re.compile(r"\\int(?![a-z])|∫|\{d\}|frac\{d|differenti|derivative|substitut", re.I)
 # Words or signs that would be part of the formula, had it not ended.
 _LEADS_IN = re.compile(
@@ -59,7 +64,12 @@ class Setting:
         self.statement, self.text = statement, text
         self.formula = statement.occurrence.formula
         self.is_chained = len(statement.chain) > 1
-        self.is_asking = not prose.ASKING.isdisjoint(statement.words)
+
+    @cached_property
+    def is_asking(self) -> bool:
+        words = self.text.words
+        span = words.sentence(words.places[self.statement.occurrence.number])
+        return prose.asks(words.words[span.start : span.stop])
 
     @cached_property
     def around(self) -> str:
@@ -107,6 +117,11 @@ class Setting:
     @property
     def mentions_complex(self) -> bool:
         return bool(_COMPLEX.search(self.around))
+
+    @property
+    def mentions_one(self) -> bool:
+        """Whether the words may give some letter the value one."""
+        return bool(_ONE.search(self.around))
 
     @property
     def may_approximate(self) -> bool:
@@ -202,17 +217,30 @@ class Setting:
         now = self.statement.sentence
         return set().union(*(self.text.arbitrary.get(number, ()) for number in (now - 1, now)))
 
+    @cached_property
+    def enclosed(self) -> set[str]:
+        """The letters that its sentence puts between two numbers."""
+        above, below = set[str](), set[str]()
+        for fact in self.text.of_sentence.get(self.statement.sentence, ()):
+            if not fact.symbol and fact.term.op in ("lt", "le", "gt", "ge"):
+                low, high = fact.term.args[:: 1 if fact.term.op in ("lt", "le") else -1]
+                above |= {high.value} if high.op == "var" and not low.free else set()
+                below |= {low.value} if low.op == "var" and not high.free else set()
+        return above & below
+
     def quantifies(self, term: Term) -> bool:
         """Whether its sentence, or a "let" just before it, gives each of its letters a range."""
         statement = self.statement
+        # In "since 0 < x < 1", a whole range is the reason for a bound.
+        is_reasoned = term.op != "eq" and not statement.words.isdisjoint(("since", "because"))
+        reasons = self.enclosed if is_reasoned else set()
         ranged = {x for name in self.arbitrary for x in (name, name.rpartition("_")[0])}
         for fact in [*statement.facts, *self.text.of_sentence.get(statement.sentence, ())]:
             is_own = fact.sentence == statement.sentence or (
                 fact.cue in LASTING and self.is_near(fact)
             )
-            if not fact.symbol and (
-                fact.cue == "hint" or (is_own and (fact.cue != "since" or fact.words))
-            ):
+            is_range = fact.cue != "since" or fact.words or fact.letters <= reasons
+            if not fact.symbol and (fact.cue == "hint" or (is_own and is_range)):
                 ranged |= fact.letters | {name.rpartition("_")[0] for name in fact.letters}
         letters = {part.value for part in subterms(term) if part.op in ("var", "call")}
         return bool(letters) and letters <= ranged and not statement.unread_condition

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from flint import fmpq
@@ -16,7 +16,7 @@ from ..kernel.errors import Rejected
 from ..kernel.terms import ONE, TWO, Term, make, num, var
 from ..prover.numeric import rational, simplest_between
 from .interpretation import LAW
-from .sampling import Sample, structure
+from .sampling import Sample, is_costly, structure
 
 MAX_TRIES = 500
 _MAX_RATIO_BITS = 5
@@ -25,7 +25,9 @@ Edit = Callable[[Term], Iterator[Term]]
 
 class Slip(NamedTuple):
     corrected: Term
-    of_sign: bool
+    of_sign: bool = False
+    of_square: bool = False
+    lost: str | None = None  # a letter that one side lacks as a factor
 
 
 def _everywhere(term: Term, edit: Edit) -> Iterator[Term]:
@@ -63,10 +65,21 @@ def _signs(term: Term) -> Iterator[Term]:
         yield from _each_operand(term, _negated)
 
 
-def _others(letters: list[Term], integers: set[str]) -> Edit:
-    def scaled(term: Term) -> Iterator[Term]:
-        for factor in (TWO, *letters):
+def _squares(term: Term) -> Iterator[Term]:
+    if term.op in ("var", "call", "add", "sub", "mul", "div", "expect"):
+        yield term**2
+
+
+def _scaled(factors: list[Term]) -> Edit:
+    def by_each(term: Term) -> Iterator[Term]:
+        for factor in factors:
             yield from (factor * term, term / factor)
+
+    return lambda term: _each_operand(term, by_each)
+
+
+def _others(letters: list[Term], integers: set[str]) -> Edit:
+    scaled = _scaled([TWO, *letters])
 
     def edit(term: Term) -> Iterator[Term]:
         if term.op == "num" and term.value:
@@ -81,13 +94,11 @@ def _others(letters: list[Term], integers: set[str]) -> Edit:
             yield term.with_args([*term.args[: place - 1], joined, *term.args[place + 1 :]])
         if term.op in ("mul", "div") and len(term.args) == 2:
             yield from (make(op, *term.args) for op in ("add", "mul", "div") if op != term.op)
-        if term.op in ("var", "call", "add", "sub", "mul", "div", "expect"):
-            yield term**2
         if term in letters:
             yield from (letter for letter in letters if letter is not term)
         if term.op == "var" and term.value in integers:
             yield from (term + ONE, make("sub", term, ONE))
-        yield from _each_operand(term, scaled)
+        yield from scaled(term)
 
     return edit
 
@@ -104,21 +115,34 @@ def _constant_factor(term: Term, sample: Sample) -> Iterator[Term]:
 
 def _candidates(term: Term, sample: Sample) -> Iterator[Slip]:
     signs = list(_everywhere(term, _signs))
-    yield from (Slip(changed, True) for changed in signs)
-    yield from (Slip(changed, False) for changed in _constant_factor(term, sample))
+    yield from (Slip(changed, of_sign=True) for changed in signs)
+    yield from map(Slip, _constant_factor(term, sample))
+    yield from (Slip(changed, of_square=True) for changed in _everywhere(term, _squares))
     shared = sorted(term.args[0].free & term.args[1].free & set(sample.letters))
     integers = {name for name in shared if all(row[name].q == 1 for row in sample.rows)}
     edit = _others(list(map(var, shared)), integers)
-    yield from (Slip(changed, False) for changed in _everywhere(term, edit))
+    yield from map(Slip, _everywhere(term, edit))
     pairs = dict.fromkeys(twice for once in signs[:20] for twice in _everywhere(once, _signs))
-    yield from (Slip(changed, True) for changed in pairs)
+    yield from (Slip(changed, of_sign=True) for changed in pairs)
+
+
+def _lost_factors(term: Term, sample: Sample) -> Iterator[Slip]:
+    """The right side has no new letter, and lacks one of the left."""
+    left, right = term.args
+    if right.free and right.free < left.free:
+        for name in sorted((left.free - right.free).intersection(sample.letters)):
+            scaled = _scaled([var(name)])
+            sides = [var(name) * right, right / var(name)]
+            sides += [] if is_costly(term) else _everywhere(right, scaled)
+            yield from (Slip(make("eq", left, side), lost=name) for side in sides)
 
 
 def find_slip(term: Term, sample: Sample) -> Slip | None:
     """Each change is tried at one point where the equation is false, and only then at others."""
     first = sample.varied([sample.rows[sample.truths(term).index(False)]])
     other_data = sample.varied(values=structure(sample.meaning, simple=True))
-    for slip in islice(_candidates(term, first), MAX_TRIES):
+    changes = () if is_costly(term) else _candidates(term, first)
+    for slip in islice(chain(_lost_factors(term, first), changes), MAX_TRIES):
         with suppress(Rejected):
             if not all(each.holds(slip.corrected) for each in (first, sample, other_data)):
                 continue

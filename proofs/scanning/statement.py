@@ -37,6 +37,7 @@ class Fact:
     words: str = ""  # such as "positive integer"
     cue: str = ""  # the word that introduces it: "let", "for", "where", "hint", ...
     lasting: bool = True  # otherwise it holds in its own sentence alone
+    is_ambiguous: bool = False  # a definition that has other readings than `term`
 
     @property
     def letters(self) -> frozenset[str]:

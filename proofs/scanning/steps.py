@@ -67,9 +67,7 @@ def _proved(case: Case, cases: Cases) -> Step:
     """Or why a step that is true at the samples is not."""
     meaning = case.meaning
     left, right = meaning.term.args[:2]
-    if meaning.term in meaning.hypotheses or (
-        left is right and cases.setting.is_naming(case.written)
-    ):
+    if meaning.term in meaning.hypotheses or (left is right and cases.is_naming(case)):
         return skipped(Skip.REPEATED)
     if meaning.of_matrices:
         return case.described(skipped(Skip.MATRICES))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..kernel.meaning import core, defined
 from ..kernel.signature import BINDERS
-from ..kernel.terms import TRUE, Term, eq, subterms
+from ..kernel.terms import TRUE, Term, subterms
 from ..kernel.verdicts import Claim, Evidence, Finding
 from ..notation.printer import show
 from ..prover.build import Stuck
@@ -16,7 +16,6 @@ from ..prover.driver import Prover
 from ..prover.numeric import Points
 from ..prover.task import Help, Outcome
 from ..results import Verdict
-from ..transforms import transform
 from ..values import values_at
 from .cases import Case
 from .findings import Step, skipped
@@ -61,15 +60,6 @@ def is_proved(term: Term, hypotheses: Iterable[Term], work: int = PROOF_WORK) ->
 
 
 def _against(claim: Claim, point: Mapping[str, Term]) -> Evidence | None:
-    """A derivative is first proved equal to its value, which is far easier to refute."""
-    slopes = {
-        part: numeric(part)
-        for part in subterms(claim.statement, enter=lambda part: part.op != "derivative")
-        if part.op == "derivative" and not part.loose
-    }
-    if all(is_proved(eq(*pair), where_defined(*pair), DISPROOF_WORK) for pair in slopes.items()):
-        statement = transform(claim.statement, lambda part, *_: slopes.get(part))
-        claim = Claim(statement, claim.hypotheses)
     help_ = Help(point=point)
     return asked(lambda prover: prover.refute(claim, help_, LAST_STOP_SECONDS), DISPROOF_WORK)
 
@@ -94,6 +84,8 @@ def refuted(attacks: list[Attack], finding: Finding = Finding.REFUTED) -> Step:
 
     The exception is an unusual reading of an integrand, which seldom has an antiderivative.
     """
+    if any(fact.is_ambiguous for attack in attacks for fact in attack.case.definitions):
+        return skipped(Skip.CONTEXT, "a definition has several readings")
     found: list[Evidence] = []
     for attack in [attacks[0], *(other for other in attacks[1:] if not _has_integral(other))]:
         evidence = _against(attack.claim, attack.point)

@@ -10,18 +10,19 @@ from proofs.scanning.reasons import Skip
 HERE = Path(__file__).parent
 CASES = [
     json.loads(line)
-    for name in ("errata.jsonl", "slips.jsonl")
+    for name in ("errata.jsonl", "slips.jsonl", "blind.jsonl")
     for line in (HERE / name).read_text(encoding="utf-8").splitlines()
 ]
 # Within rounding, true in one reading, too short to tell, or beyond the prover or the notation.
-MISSED = {4, 36, 55, 68, 74, 101, 107, 114, 121, 122, 123, 128, 129, 131, 134, 135}
+MISSED = {4, 36, 55, 68, 74, 101, 107, 114, 121, 122, 123, 131, 134, 135}
+MISSED |= {"recurrence-base", "complex-step", "covariance-shortcut", "floor-sum-equality"}
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_an_erratum_fails_and_its_correction_does_not(case, steps):
     name = f"passage.{case['format']}"
     assert all(step.ok for step in steps(case["right"], name))
-    if not case["id"].endswith(tuple(f"-{number}" for number in MISSED)):
+    if not f"-{case['id']}".endswith(tuple(f"-{name}" for name in MISSED)):
         found = not all(step.ok for step in steps(case["wrong"], name))
         assert found == (case["needs"] != "context-only")
 
@@ -73,6 +74,16 @@ def test_nothing_is_refuted_without_the_kernel(steps, monkeypatch):
         (r"All logarithms are natural. So $\log 8 = 3$.", Skip.ROUNDED),
         (r"All logarithms are natural. So $\log 64 = 6$.", "refuted"),
         (r"So $\ln 64 = 6$.", "refuted"),
+        (r"So $P(A \cup B) \le P(A) + P(B)$.", "proved"),
+        (r"So $P(A^c) = 1 - P(A)$.", "proved"),
+        (r"So $P(A \cup B) = P(A) + P(B)$.", Skip.STATED),  # they may be disjoint
+        (r"So $P(\bar A \cap \bar B) = 1 - P(A) - P(B) - P(A \cap B)$.", "refuted"),
+        (r"The slope is $\frac{d}{dx}(a x^2 + b) = 2x$.", "refuted"),
+        (r"This means that $(n+1)^2 - n^2 = 2n - 1$.", "refuted"),
+        (r"Since $0 \le x \le 1$, we have $x^2 \ge x$.", "refuted"),
+        (r"So $2/3 \le 0.66$.", "refuted"),
+        (r"So $1/3 \le 0.33$.", Skip.ROUNDED),
+        (r"So $\frac{d^2}{dx^2} \ln(1+e^x) = \frac{e^x}{1+e^x}$.", "refuted"),
     ],
 )
 def test_the_outcome_of_a_last_step(text, outcome, steps):

@@ -41,6 +41,7 @@ def _usage(
 ) -> Usage:
     steps: dict[Item, None] = {}
     lemmas: dict[Term, None] = {}
+    proved = {conclusion for conclusion, _ in earlier}
     axioms, assumed, seen, stack = set(), set(), set(), [proof]
     while stack:
         node = stack.pop()
@@ -48,7 +49,8 @@ def _usage(
             continue
         seen.add(node)
         premises = node.premises
-        if step := earlier.get((node.conclusion, checker.check(node))):
+        step = node.conclusion in proved and earlier.get((node.conclusion, checker.check(node)))
+        if step:
             steps[step] = None
             continue
         if node.rule == "assume":

@@ -23,8 +23,9 @@ Place = list[float]  # a coordinate for each unknown of a region
 
 def _plain_values(limits: Limits, whole: bool) -> Iterator[Term]:
     yield from (ONE, *[num(fmpq(1, 2))] * (not whole), TWO, ZERO)
-    ends = [limit[0] for limit in limits if limit]
-    yield from map(num, simple_values(sum(ends, arb(0)) / len(ends), whole))
+    yield from (num(fmpq(10) ** n) for n in (*range(1, 9), *range(-1, -5 * (not whole), -1)))
+    if ends := [limit[0] for limit in limits if limit]:
+        yield from map(num, simple_values(sum(ends, arb(0)) / len(ends), whole))
 
 
 class Hunt(Target):
@@ -62,12 +63,13 @@ class Hunt(Target):
         """For each unknown in turn, the simplest value that its bounds admit."""
         points, assignment = Points(1), {}
         for placement in self.region.placements:
-            (limits,) = limits_of(placement, points)
+            (limits,), x = limits_of(placement, points), placement.unknown
             for option in placement.solutions or _plain_values(limits, placement.integer):
                 value = points.values(option)[0]
-                if value.is_finite() and not outside(value, limits):
-                    points.columns[placement.unknown] = [value]
-                    assignment[placement.unknown] = option
+                trial = Points(1, {y: points.columns[y] for y in assignment} | {x: [value]})
+                checks = (trial.truths(check.formula)[0] for check in placement.checks)
+                if value.is_finite() and not outside(value, limits) and False not in checks:
+                    points.columns[x], assignment[x] = [value], option
                     break
             else:
                 return

@@ -11,8 +11,8 @@ from .context import Context, Fact
 from .numeric import ELEMENTARY, Column, Points, unknowns
 from .region import Constraint, Region
 
-SAMPLES = 32
-MORE_SAMPLES = 360
+SAMPLES = 28
+MORE_SAMPLES = 280
 MAX_IMPLIED = 12
 NOISE = 1e-20  # a point may lie this far outside a fact that rounding cannot decide
 

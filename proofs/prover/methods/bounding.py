@@ -4,7 +4,6 @@ Bounds come from the facts, from other values of the same increasing function, f
 lines and from numeric ranges. Each candidate is tested at the samples before any proof.
 """
 
-import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -267,6 +266,7 @@ def by_one_argument(ctx: Context, goal: Goal) -> Node | None:
 
 SOURCES = (from_facts, from_quadratics, from_siblings, from_tangents, from_range)
 SPENT_FACT = 8  # the weight of a coupling fact that a bound has used up, and of its new root
+MANY_ATOMS = 5
 Option = tuple[tuple[int, int], Term, Candidate, Term]
 
 
@@ -283,22 +283,27 @@ def weight_of(ctx: Context, term: Term) -> tuple[int, int]:
 
 def _options(ctx: Context, polynomial: Term, among: Sequence[Term] = ()) -> list[Option]:
     """Bounds on the given atoms, or on any. Easiest remainder first."""
-    key = ("bounds", polynomial, len(ctx.facts), *among)
-    if key not in ctx.memo:
-        found: dict[Term, Option] = {}
-        for atom, source in itertools.product(among or atoms(polynomial), SOURCES):
-            for candidate in source(ctx, polynomial, atom):
-                ctx.search.tick()
-                with suppress(Stuck, Rejected):
-                    rest = _estimate(ctx, polynomial, atom, candidate.gap)
-                    if rest is not None:
-                        weight = weight_of(ctx, rest)
-                        if source is from_quadratics and not mentions(rest, atom):
-                            weight = (weight[0] - SPENT_FACT, weight[1])
-                        found.setdefault(rest, (weight, atom, candidate, rest))
-        ctx.memo[key] = sorted(found.values(), key=lambda option: option[0])
-    options: list[Option] = ctx.memo[key]
-    return options
+    found: dict[Term, Option] = {}
+    for atom in among or atoms(polynomial):
+        key = ("bounds", polynomial, len(ctx.facts), atom)
+        if key not in ctx.memo:
+            ctx.memo[key] = list(_bounds_on(ctx, polynomial, atom))
+        for option in ctx.memo[key]:
+            found.setdefault(option[3], option)
+    return sorted(found.values(), key=lambda option: option[0])
+
+
+def _bounds_on(ctx: Context, polynomial: Term, atom: Term) -> Iterator[Option]:
+    for source in SOURCES:
+        for candidate in source(ctx, polynomial, atom):
+            ctx.search.tick()
+            with suppress(Stuck, Rejected):
+                rest = _estimate(ctx, polynomial, atom, candidate.gap)
+                if rest is not None:
+                    weight = weight_of(ctx, rest)
+                    if source is from_quadratics and not mentions(rest, atom):
+                        weight = (weight[0] - SPENT_FACT, weight[1])
+                    yield weight, atom, candidate, rest
 
 
 def _first_of(ctx: Context, goal: Goal, options: Sequence[Option]) -> Node | None:
@@ -317,10 +322,20 @@ def _shrinking(ctx: Context, goal: Goal, among: Sequence[Term] = ()) -> list[Opt
     return [option for option in _options(ctx, goal.polynomial, among) if option[0][0] < own][:3]
 
 
+def _halving(ctx: Context, goal: Goal) -> list[Option]:
+    """In a goal of many atoms, the first bound that leaves a far easier one is good enough."""
+    found, own = atoms(goal.polynomial), weight_of(ctx, goal.polynomial)[0]
+    for atom in found if len(found) > MANY_ATOMS else ():
+        best = _options(ctx, goal.polynomial, [atom])[:1]
+        if best and best[0][0][0] <= 0.6 * own:
+            return best
+    return []
+
+
 def by_shrinking_bounds(ctx: Context, goal: Goal) -> Node | None:
     """A function of other functions comes first, which spares weighing the bounds on those."""
     nested = [atom for atom in atoms(goal.polynomial) if len(_functions(atom)) > 1]
-    first = _shrinking(ctx, goal, nested)[:1] if len(nested) == 1 else []
+    first = _shrinking(ctx, goal, nested)[:1] if len(nested) == 1 else _halving(ctx, goal)
     with progressing(ctx):
         proof = _first_of(ctx, goal, first) or _first_of(ctx, goal, _shrinking(ctx, goal)[:1])
     return proof or _first_of(ctx, goal, _shrinking(ctx, goal)[1:])

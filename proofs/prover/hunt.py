@@ -61,7 +61,7 @@ class Hunt(Target):
 
     def first_fit(self) -> Iterator[Assignment]:
         """For each unknown in turn, the simplest value that its bounds admit."""
-        points, assignment = Points(1), {}
+        points, assignment = Points(1), Assignment()
         for placement in self.region.placements:
             (limits,), x = limits_of(placement, points), placement.unknown
             for option in placement.solutions or _plain_values(limits, placement.integer):

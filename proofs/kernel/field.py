@@ -76,8 +76,10 @@ class Field:
         operation = self.sum if term.op == "add" else self.product
         for arg in term.args[1:]:
             other = self.value(arg)
-            by_atom = term.op == "mul" and other is self.atoms.get(arg)  # then nothing grows
+            by_atom = term.op == "mul" and other is self.atoms.get(arg)  # only the degree grows
             result = (result[0] * other[0], result[1]) if by_atom else operation(result, other)
+        if term.op == "mul":
+            _require_room(result[0].total_degree(), 0, 1)
         return result
 
     def inverse(self, a: Quotient) -> Quotient:

@@ -12,14 +12,13 @@ from ..kernel.errors import Rejected
 from ..kernel.meaning import core
 from ..kernel.syntax import MAX_DIGITS
 from ..kernel.terms import FALSE, TRUE, Term, make, substitute, subterms
-from .algebra import operators
 from .build import Stuck
 from .context import Context
 from .exact_points import Assignment
 from .hunt import Hunt
 from .learning import conjuncts, disjuncts, plainest
 from .margins import BLURRED, NO_VALUE, TIE
-from .numeric import ELEMENTARY, PRECISION
+from .numeric import PRECISION, is_plain
 
 MAX_BRANCHES = 24
 MAX_REACH = 20_000  # terms; the kernel takes about a second over as many fractions
@@ -60,7 +59,7 @@ def _hunts_by_case(plain: Hunt, names: list[str], effort: int) -> Iterator[Hunt]
         with suppress(Stuck, Rejected), plain.ctx.search.allowing(2, CASE_WORK):
             inner = plain.ctx
             for literal in literals:
-                if operators(literal) <= {*ELEMENTARY, "var"}:
+                if is_plain(literal):
                     inner = inner.assuming(literal)
             if inner is not plain.ctx and inner.recall(FALSE) is None:
                 hunt = Hunt(inner, names, plain.wanted, plain.goal)

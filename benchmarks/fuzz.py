@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import argparse
 import ast
+import itertools
 import json
 import os
 import random
@@ -235,9 +236,15 @@ def lock(folder: Path) -> Target:
 TARGETS = {target.__name__: target for target in (claims, formulas, documents, log, lock)}
 
 
-def _recording(run: Run, findings: Path) -> Run:
+def _recording(run: Run, findings: Path, seconds: int) -> Run:
+    """Ends the process after `seconds` of processor time, so that a busy machine fuzzes as much."""
+    end, executions = time.process_time() + seconds, itertools.count()
+
     def recorded(data: bytes) -> None:
-        start = time.process_time()
+        start, done = time.process_time(), next(executions)
+        if start > end:
+            print(done, flush=True)
+            os._exit(0)
         try:
             run(data)
             assert time.process_time() - start < SLOW_SECONDS, "slow"
@@ -264,11 +271,9 @@ def fuzz(name: str, seconds: int, keep: Path, folder: Path) -> None:
     for number, seed in enumerate(target.seeds):
         (keep / "corpus" / f"seed-{number}").write_bytes(seed)
     options = {
-        "max_total_time": seconds,
         "max_len": max(2_000, 2 * max(map(len, target.seeds))),
         "timeout": 120,
         "artifact_prefix": f"{keep / 'findings'}/",
-        "print_final_stats": 1,
         "report_slow_units": 120,
     }
     if target.words:
@@ -277,7 +282,7 @@ def fuzz(name: str, seconds: int, keep: Path, folder: Path) -> None:
         (folder / "words").write_text("".join(f'"{word}"\n' for word in escaped))
     words = [name, str(keep / "corpus"), *[f"-{key}={value}" for key, value in options.items()]]
     mutator = {"custom_mutator": target.mutate} if target.mutate else {}
-    atheris.Setup(words, _recording(target.run, keep / "findings"), **mutator)
+    atheris.Setup(words, _recording(target.run, keep / "findings", seconds), **mutator)
     atheris.Fuzz()
 
 
@@ -287,17 +292,12 @@ def is_clean(name: str, seconds: int, keep: Path) -> bool:
         (keep / part).mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as folder:
         words = [name, "--seconds", str(seconds), "--keep", str(keep), "--inside", folder]
-        start = os.times()
         done = subprocess.run([sys.executable, __file__, *words], capture_output=True, check=False)
-    output, end = done.stderr.decode(errors="replace"), os.times()
-    count = re.search(r"number_of_executed_units: (\d+)", output)
     findings = [path for path in (keep / "findings").iterdir() if path.suffix != ".txt"]
-    if done.returncode or not count:
-        print(output[-2000:], file=sys.stderr)
-    _, _, user, system, wall = (after - before for after, before in zip(end, start, strict=True))
-    times = f"{wall:.0f} s with start-up, {user + system:.0f} s of processor time"
-    executions = int(count[1]) if count else 0
-    print(f"{name}: {executions:,} executions, {times}, {len(findings)} findings")
+    if done.returncode:
+        print(f"{name} ended early:", done.stderr[-2000:].decode(errors="replace"), sep="\n")
+    else:
+        print(f"{name}: {int(done.stdout.split()[-1]):,} executions, {len(findings)} findings")
     print(*findings, sep="\n", end="\n" * bool(findings), flush=True)
     return not findings and not done.returncode
 
@@ -305,7 +305,7 @@ def is_clean(name: str, seconds: int, keep: Path) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parsers", nargs="*", metavar="PARSER", help=", ".join(TARGETS))
-    parser.add_argument("--seconds", type=int, default=900, help="for each parser")
+    parser.add_argument("--seconds", type=int, default=900, help="of processor time, for each")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="default: a new temporary folder")
     parser.add_argument("--inside", type=Path, help=argparse.SUPPRESS)
     args = parser.parse_args()

@@ -116,7 +116,7 @@ def formulas(folder: Path) -> Target:
             parse(text)
 
     rows = _rows(ROOT / "tests/formulas/formulas.jsonl")
-    words = _vocabulary("notation/formulas/tokens", "notation/formulas/vocabulary")
+    words = _vocabulary("notation/formulas/lexing/tokens", "notation/formulas/lexing/spellings")
     return Target(run, [row["latex"].encode() for row in rows], words=words)
 
 
@@ -147,7 +147,8 @@ def documents(folder: Path) -> Target:
     cells = [{"cell_type": kind, "source": [text[:200]]} for kind in ("markdown", "code")]
     (folder / "part.tex").write_text("$a < b$")
     seeds = [marked, tex, rst, json.dumps({"nbformat": 4, "cells": cells}, indent=1)]
-    readers = [f"documents/{name}" for name in ("delimiters", "latex", "macros", "restructured")]
+    names = "delimiters", "latex", "macros", "restructured"
+    readers = [f"documents/readers/{name}" for name in names]
     marked_seeds = [bytes([kind]) + seed.encode() for kind, seed in enumerate(seeds)]
     return Target(run, marked_seeds, words=_vocabulary(*readers, "scanning/prose"))
 

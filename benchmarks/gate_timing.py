@@ -21,7 +21,7 @@ CHECK = sys.executable, "-m", "proofs", "check", NAME, "--documents", "."
 GATE_ALONE = f"""
 import time
 from pathlib import Path
-import markdown_it, proofs.documents.gate, proofs.documents.readers
+import markdown_it, proofs.documents.gating.gate, proofs.documents.readers
 from proofs.loader import load, shipped
 from proofs.runner import Session
 from proofs.settings import Settings

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .errors import InputError as InputError
     from .errors import NotationError as NotationError
     from .explore.constants import best_constant as best_constant
-    from .notation.dollars import parse as parse
+    from .notation.latex_statements import parse as parse
     from .notation.vocabulary import *  # noqa: F403
     from .results import Report as Report
     from .results import Result as Result

@@ -10,8 +10,8 @@ from types import ModuleType, TracebackType
 
 from .derivation import Derivation
 from .errors import InputError
-from .notation.source import compile_file
-from .notation.text import limit_met
+from .notation.python_text import limit_met
+from .notation.source_files import compile_file
 from .settings import FOLDER, Settings
 from .suggestions import nearest
 

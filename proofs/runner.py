@@ -23,8 +23,8 @@ from .search import Progress, Search
 from .settings import Settings
 
 if TYPE_CHECKING:
-    from .documents.meanings import Meanings
-    from .documents.memo import Memo
+    from .documents.gating.memo import Memo
+    from .documents.mathematics.meanings import Meanings
 
 
 def _last_log(path: Path) -> tuple[str | None, list[Answer]]:
@@ -92,8 +92,8 @@ class Session:
         return run
 
     def _through_gate(self, path: Path, accept: bool, memo: Memo | None) -> Run:
-        from .documents.gate import Gate
-        from .documents.lock import read_lock
+        from .documents.gating.gate import Gate
+        from .documents.gating.lock import read_lock
         from .documents.readers import read_document
 
         lock, macros = _lock_of(path), self._settings.macros
@@ -114,7 +114,7 @@ class Session:
         return run
 
     def _memo(self, document: Path) -> Memo | None:
-        from .documents.memo import Memo
+        from .documents.gating.memo import Memo
 
         file, settings = self._derivation.file, self._settings
         if self._path is None or file is None or not os.path.isfile(file):
@@ -139,7 +139,7 @@ class Session:
 
     @cached_property
     def _meanings(self) -> Meanings:
-        from .documents.meanings import Meanings
+        from .documents.mathematics.meanings import Meanings
 
         return Meanings(self._derivation.outline, self._derivation.ties)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
-from ..documents.paper import statement_of
+from ..documents.mathematics.paper import statement_of
 from ..kernel.terms import Term
 from ..scanning.statement import Fact, Statement, context_of
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container
 
-from ..documents.paper import relations
+from ..documents.mathematics.paper import relations
 from ..kernel.terms import ONE, Term, make, substitute, subterms, var
 from ..notation.vocabulary import WORDS
 from ..scanning.interpretation import Unfit, interpret

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from ..documents.occurrences import Occurrence
+from ..documents.mathematics.occurrences import Occurrence
 from ..kernel.terms import var
 from ..notation.formulas import to_latex
 from ..scanning.statement import Fact

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..documents.words import tokens
+from ..documents.english.words import tokens
 from ..kernel.terms import Term, eq, make, subterms, var
 from ..notation.formulas.draft import STATISTICS
 from ..notation.formulas.names import stem_of

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..allowance import timed_session
-from ..documents.occurrences import Occurrence
+from ..documents.mathematics.occurrences import Occurrence
 from ..errors import InputError
 from ..loader import load
 from ..notation.printer import show

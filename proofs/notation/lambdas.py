@@ -10,10 +10,10 @@ from ..kernel.syntax import Unreadable
 from ..suggestions import nearest
 from .from_sympy import spelled, word_for
 from .printer import RESERVED, fresh_name
-from .reader import call_node, placed
+from .python_text import parse_text
 from .scope import Scope, is_function_symbol, is_symbol
-from .source import find_lambda
-from .text import parse_text
+from .shorthands import call_node, placed
+from .source_files import find_lambda
 from .vocabulary import WORDS, Word
 
 MISSING = object()

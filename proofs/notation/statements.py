@@ -14,9 +14,9 @@ from ..kernel.terms import Term, abstract, make, subterms, var
 from .from_sympy import spelled
 from .lambdas import LambdaSource
 from .printer import show
-from .reader import StatementReader, placed
+from .python_text import limit_met, parse_text
 from .scope import OUTCOME, Scope
-from .text import limit_met, parse_text
+from .shorthands import StatementReader, placed
 
 READING_SECONDS = 5.0  # shared parts and definitions can make a short statement endless
 _LONGEST_QUOTE = 200
@@ -83,7 +83,7 @@ def read_written(
         if source:
             tree = source.statement()
         elif isinstance(statement, str) and typeset:
-            from .dollars import translated
+            from .latex_statements import translated
 
             tree = parse_text(translated(statement, scope, sort))
         else:
@@ -98,7 +98,7 @@ def read_written(
         source = LambdaSource(statement, scope) if isinstance(statement, FunctionType) else None
         tree, term = within(READING_SECONDS, lambda: tree_and_term(source))
     if scope.typeset:
-        from .dollars import require_one_spelling
+        from .latex_statements import require_one_spelling
 
         require_one_spelling(term, scope)
     scope.letters |= {part.value for part in subterms(term) if part.op == "var"}

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..kernel.signature import BINDERS
 from ..kernel.terms import Term, make, num, subterms
 from ..kernel.verdicts import Claim
-from ..notation.formulas.numerals import last_place
+from ..notation.formulas.grammar.numerals import last_place
 from ..results import Verdict
 from ..transforms import Visit, transform
 from .cases import Case, Cases

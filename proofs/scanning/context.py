@@ -9,11 +9,11 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from ..documents import paper
+from ..documents.assertions import LASTING, chains_in, conditions_in
 from ..documents.document import Document
-from ..documents.occurrences import Occurrence, links_of, occurrences
-from ..documents.trial import LASTING, chains_in, conditions_in
-from ..documents.words import STOP, Words, marker, tokens
+from ..documents.english.words import STOP, Words, marker, tokens
+from ..documents.mathematics import paper
+from ..documents.mathematics.occurrences import Occurrence, links_of, occurrences
 from ..kernel.errors import Rejected
 from ..kernel.terms import BOUND, ZERO, Term, abstract, make, num, var
 from ..notation.formulas import Notation

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ..documents.occurrences import Occurrence
+from ..documents.mathematics.occurrences import Occurrence
 from ..kernel.terms import Term, subterms
 from ..notation.formulas.draft import ORDERS, STATISTICS
 from ..notation.formulas.names import GREEK, stem_of

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..documents.occurrences import Occurrence
+from ..documents.mathematics.occurrences import Occurrence
 from ..kernel.terms import Term, eq, subterms
 from .statement import Fact, Role, Statement
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
-from ..documents.words import Words
+from ..documents.english.words import Words
 from ..kernel.terms import ONE, TWO, ZERO, Term, make, num
 
 

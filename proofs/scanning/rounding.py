@@ -9,7 +9,7 @@ from flint import arb, fmpq
 from ..kernel.meaning import core
 from ..kernel.signature import BINDERS
 from ..kernel.terms import Term, le, make, num, subterms
-from ..notation.formulas.numerals import last_place
+from ..notation.formulas.grammar.numerals import last_place
 from ..prover.numeric import Points, rational
 from ..transforms import Visit, transform
 from .numerics import compared, numeric

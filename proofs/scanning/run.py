@@ -10,9 +10,9 @@ from itertools import chain, zip_longest
 from pathlib import Path
 
 from ..api import Place, configured
-from ..documents.latex import BEGIN
 from ..documents.passage import read_text
 from ..documents.readers import FORMATS
+from ..documents.readers.latex import BEGIN
 from ..errors import InputError
 from ..settings import Settings
 from .findings import Scan, Scanned

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
-from ..documents.trial import LASTING
+from ..documents.assertions import LASTING
 from ..kernel.terms import Term, subterms
 from ..notation.formulas import canonical
 from . import prose

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ..documents.occurrences import Occurrence
+from ..documents.mathematics.occurrences import Occurrence
 from ..documents.passage import Location
 from ..kernel.terms import Term
 from ..outline import Context, Item, Kind

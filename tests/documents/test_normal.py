@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from proofs.documents.normal import NormalForms
+from proofs.documents.mathematics.normal_forms import NormalForms
 from proofs.kernel.meaning import core
 from proofs.kernel.syntax import read
 from proofs.kernel.terms import var

@@ -6,10 +6,10 @@ repeats the parse for every choice that the text leaves open, and `reading` gath
 """
 
 from .errors import FormulaError
-from .latex import to_latex
+from .latex_printer import to_latex
+from .links import Link, Reading, read_formula, read_statement, spelling, whole
 from .names import canonical
 from .notation import Notation
-from .reading import Link, Reading, read_formula, read_statement, spelling, whole
 
 __all__ = [
     "FormulaError", "Link", "Notation", "Reading", "canonical", "read_formula", "read_statement",

@@ -8,13 +8,13 @@ from functools import partial
 
 from ...kernel.errors import Rejected
 from ...kernel.terms import Term
-from . import chains, relations
-from .brackets import arrange
-from .cursor import TooAmbiguous
 from .errors import FormulaError
-from .layout import without_layout
-from .parser import Parser
-from .tokens import tokenize
+from .grammar import chains, relations
+from .grammar.cursor import TooAmbiguous
+from .grammar.parser import Parser
+from .lexing.brackets import arrange
+from .lexing.layout import without_layout
+from .lexing.tokens import tokenize
 
 MAX_CHARACTERS = 20_000
 MAX_ATTEMPTS = 64  # combinations of choices tried for one link

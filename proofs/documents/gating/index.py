@@ -1,0 +1,65 @@
+"""A document as one derivation reads it: its words, sections and formulas, indexed by meaning."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from contextlib import suppress
+from functools import cached_property
+
+from ...kernel.terms import Term
+from ...notation.formulas import FormulaError, read_formula
+from ...ties import Section, Ties
+from ..document import Document
+from ..english.lexicon import NUMBER_WORDS
+from ..english.words import Words
+from ..mathematics.meanings import Meanings
+from ..mathematics.occurrences import Occurrence, occurrences
+from .sections import Sections, Span
+
+
+class ReadDocument:
+    def __init__(self, document: Document, ties: Ties, meanings: Meanings) -> None:
+        self.document, self.meanings = document, meanings
+        self.words = Words(document)
+        self.sections = Sections(ties, document, self.words)
+        self.occurrences = occurrences(document, lambda at: meanings.notation(self.sections.at(at)))
+        self.terms: dict[Occurrence, dict[Term, Term]] = {}  # a reading for each key
+        self._by_key: dict[Term, list[Occurrence]] = {}
+        for found in self.occurrences:
+            self.terms[found] = self.keyed(found, self.section_of(found))
+            for key in self.terms[found]:
+                self._by_key.setdefault(key, []).append(found)
+            for term in self.terms[found].values() if found.leans_on_words else ():
+                self._by_key.setdefault(meanings.key(term.args[-1]), []).append(found)
+
+    def keyed(self, found: Occurrence, section: Section) -> dict[Term, Term]:
+        terms: dict[Term, Term] = {}
+        for reading in found.readings:
+            for term in self.meanings.completed(reading.term, section):
+                terms.setdefault(self.meanings.key(term), term)
+        return terms
+
+    def section_of(self, found: Occurrence) -> Section:
+        return self.sections.at(found.formula.start)
+
+    def meaning(self, key: Term, span: Span) -> list[Occurrence]:
+        found = self._by_key.get(key, [])
+        low, high = (bisect_left(found, at, key=lambda o: o.formula.start) for at in span)
+        return found[low:high]
+
+    def in_prose(self, key: Term) -> list[str]:
+        """The words that mean a term outside any formula, such as `33%`, `2m` or `twice`."""
+        return self._prose.get(key, []) + ([key.value.lower()] if key.op == "var" else [])
+
+    @cached_property
+    def _prose(self) -> dict[Term, list[str]]:
+        found: dict[Term, list[str]] = {}
+        numerals = {word: word for word in self.words.words if word.lstrip("-−")[0].isdigit()}
+        used = set(self.words.words)
+        named = {n: names for n, names in NUMBER_WORDS.items() if used.intersection(names.split())}
+        for text, words in (numerals | named).items():
+            with suppress(FormulaError):
+                for link in read_formula(text, self.meanings.notation(()), plain=True)[:1]:
+                    spellings = [*words.split(), *[text] * (text in numerals)]
+                    found.setdefault(self.meanings.key(link.only()), []).extend(spellings)
+        return found

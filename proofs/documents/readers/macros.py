@@ -1,0 +1,188 @@
+"""Defines and expands an author's macros. What a macro writes is located where it is used."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ..passage import Passage
+
+MAX_DEPTH = 40
+FREE_EXPANSION = 200_000  # characters that macros may write, beyond GROWTH times the input
+GROWTH = 20
+DEFINERS = (
+    "newcommand", "renewcommand", "providecommand", "DeclareRobustCommand", "def", "gdef", "edef",
+    "let", "DeclareMathOperator", "DeclarePairedDelimiter", "newenvironment", "renewenvironment",
+)  # fmt: skip
+_CONTROL = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
+_ARGUMENT = re.compile(r"\s*(\\[A-Za-z@]+|\\.|\S)", re.DOTALL)
+_OPTIONAL = re.compile(r"[ \t]*\[((?:[^\[\]{}]|\{[^{}]*\}){0,200})\]")
+_PARAMETERS = re.compile(r"[^{}]{0,80}(?=\{)")
+_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+# A body that programs TeX is not mathematics, so its macro stays as it is written.
+_PROGRAM = re.compile(
+    r"\\[A-Za-z]*@|\\(?:if(?!f\b)|csname|expandafter|mathchoice|mathpalette|def\b|let\b)"
+)
+
+
+class Macro(NamedTuple):
+    body: str
+    arity: int = 0
+    default: str | None = None
+
+
+class Arguments:
+    """Takes arguments from a passage, as TeX does."""
+
+    def __init__(self, source: Passage) -> None:
+        self.source, self.at = source, 0
+        self.closing: dict[int, int] = {}
+        opened = []
+        for brace in _BRACE.finditer(source.text):
+            if brace[0] == "{":
+                opened.append(brace.start())
+            elif brace[0] == "}" and opened:
+                self.closing[opened.pop()] = brace.start()
+
+    def accept(self, sign: str) -> bool:
+        found = self.source.text.startswith(sign, self.at)
+        self.at += found
+        return found
+
+    def optional(self) -> Passage | None:
+        match = _OPTIONAL.match(self.source.text, self.at)
+        if not match:
+            return None
+        self.at = match.end()
+        return self.source.part(*match.span(1))
+
+    def required(self) -> Passage | None:
+        match = _ARGUMENT.match(self.source.text, self.at)
+        if not match or match[1] == "}" or (match[1] == "{" and match.start(1) not in self.closing):
+            return None
+        if match[1] != "{":
+            self.at = match.end()
+            return self.source.part(*match.span(1))
+        self.at = self.closing[match.start(1)] + 1
+        return self.source.part(match.end(), self.at - 1)
+
+    def text(self) -> str:
+        argument = self.required()
+        return argument.text if argument else ""
+
+
+class Macros:
+    def __init__(self, given: Mapping[str, str]) -> None:
+        self.table = {
+            "\\" + name.lstrip("\\"): Macro(
+                body, max(map(int, re.findall(r"#(\d)", body)), default=0)
+            )
+            for name, body in given.items()
+        }
+        self.saved: set[str] = set()  # built-in macros that \let has copied, to restyle them
+        self.allowance = FREE_EXPANSION
+
+    def expanded(self, source: Passage) -> Passage:
+        """The passage with its definitions taken out, and their uses replaced."""
+        self.allowance += GROWTH * len(source.text)
+        return self._expand(source, 0)
+
+    def defined_in(self, source: Passage) -> list[tuple[int, int]]:
+        """Learn a passage's definitions, and return their spans."""
+        arguments, spans = Arguments(source), []
+        while match := _CONTROL.search(source.text, arguments.at):
+            arguments.at = match.end()
+            if match[0][1:] in DEFINERS:
+                self._define(match[0][1:], arguments)
+                spans.append((match.start(), arguments.at))
+        return spans
+
+    def _expand(self, source: Passage, depth: int) -> Passage:
+        parts: list[Passage] = []
+        arguments: Arguments | None = None
+        copied = at = 0
+        while match := _CONTROL.search(source.text, at):
+            name, at = match[0], match.end()
+            if name not in self.table and name[1:] not in DEFINERS:
+                continue
+            arguments = arguments or Arguments(source)
+            arguments.at = at
+            if name[1:] in DEFINERS:
+                self._define(name[1:], arguments)
+                written = []
+            elif use := self._use(name, arguments, match.start(), depth):
+                written = [use]
+            else:
+                continue
+            parts += [source.part(copied, match.start()), *written]
+            copied = at = arguments.at
+        return Passage.joined([*parts, source.part(copied, len(source.text))]) if parts else source
+
+    def _use(self, name: str, arguments: Arguments, start: int, depth: int) -> Passage | None:
+        source, macro = arguments.source, self.table[name]
+        location = source.locate(start)
+        values = []
+        arguments.at += macro.arity > 0 and source.text.startswith("*", arguments.at)
+        if macro.default is not None:
+            values.append(arguments.optional() or Passage.at(macro.default, location))
+        while len(values) < macro.arity:
+            value = arguments.required()
+            if value is None:
+                return None
+            values.append(value)
+        parts = []
+        for place, piece in enumerate(re.split(r"(?<!\\)#([1-9])", macro.body)):
+            is_argument = place % 2 and int(piece) <= len(values)
+            parts.append(values[int(piece) - 1] if is_argument else Passage.at(piece, location))
+            if re.search(r"\\[A-Za-z]+$", parts[-1].text[-40:]):  # keep it from the next letter
+                parts.append(Passage.at(" ", location))
+        if source.text[start - 1 : start] in ("^", "_"):
+            parts = [Passage.at("{", location), *parts, Passage.at("}", location)]
+        written = Passage.joined(parts)
+        self.allowance -= len(written.text) + 20
+        if depth > MAX_DEPTH or self.allowance < 0:
+            raise source.error(f"the macro {name} expands without end, or to too much text", start)
+        return self._expand(written, depth + 1)
+
+    def _define(self, definer: str, arguments: Arguments) -> None:
+        arguments.accept("*")
+        name = arguments.text().strip()
+        macro = self._definition(definer, arguments)
+        if name in self.saved or (definer == "providecommand" and name in self.table):
+            return
+        if macro is None or _PROGRAM.search(macro.body):
+            self.table.pop(name, None)
+        else:
+            self.table[name] = macro
+
+    def _definition(self, definer: str, arguments: Arguments) -> Macro | None:
+        if definer == "let":
+            target = arguments.text()
+            target = arguments.text() if target == "=" else target
+            if target not in self.table:
+                self.saved.add(target)
+            return (
+                None
+                if target in ("\\relax", "\\undefined")
+                else self.table.get(target, Macro(target))
+            )
+        if definer == "DeclareMathOperator":
+            return Macro(f"\\operatorname{{{arguments.text()}}}")
+        if definer == "DeclarePairedDelimiter":
+            return Macro(f"\\left{arguments.text()} #2\\right{arguments.text()}", 2, "")
+        if definer.endswith("def"):
+            match = _PARAMETERS.match(arguments.source.text, arguments.at)
+            if not match:
+                return None
+            arguments.at = match.end()
+            body = arguments.text()
+            return (
+                Macro(body, match[0].count("#")) if re.fullmatch(r"\s*(?:#\d)*", match[0]) else None
+            )
+        count, default, body = arguments.optional(), arguments.optional(), arguments.text()
+        if definer.endswith("environment"):
+            arguments.required()
+            return None
+        number = int(count.text) if count and re.fullmatch(r"\s*[0-9]\s*", count.text) else 0
+        return Macro(body, number, default.text if default else None)

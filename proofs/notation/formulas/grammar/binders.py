@@ -1,0 +1,288 @@
+"""Operators that bind a variable: sums, products, extrema, limits, integrals and derivatives."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ....kernel.terms import ONE, Term, make, subterms, var
+from .. import draft
+from ..lexing.brackets import ENDS_OPERAND, Span, outermost
+from . import groups, relations
+
+if TYPE_CHECKING:
+    from .parser import Parser
+
+_KERNEL = {
+    "sum": "sum",
+    "product": "product",
+    "sup": "sup",
+    "max": "sup",
+    "inf": "inf",
+    "min": "inf",
+}
+LETTERS = {"Sigma": "sum", "Pi": "product"}  # operators where an index stands below them
+_MINUS_INFINITY = make("neg", draft.INFINITY)
+
+
+def read(parser: Parser) -> Term:
+    sign = parser.take().text
+    name = LETTERS.get(sign, sign)
+    lower: Span | None = None
+    upper: Term | None = None
+    while True:
+        if lower is None and parser.accept("_"):
+            lower = parser.take_argument()
+        elif upper is None and parser.accept("^"):
+            upper = parser.value(parser.take_argument())
+        else:
+            break
+    if name == "integral":
+        return _integral(parser, lower and draft.as_tuple(groups.arguments(parser, lower)), upper)
+    if lower is None:
+        return _without_index(parser, name, upper)
+    if name.startswith("lim"):
+        return _limit(parser, name, lower)
+    ranges = _ranges(parser, lower, upper, over_integers=name in ("sum", "product"))
+    body, outside = _operand(parser, [index for index, _ in ranges], is_linear=name == "sum")
+    for index, domain in reversed(ranges):
+        body = make(_KERNEL.get(name, "map"), domain, body, value=index)
+        body = body if name in _KERNEL else draft.opaque(name + "_over", body)
+    return make("mul", body, *outside) if outside else body
+
+
+def _without_index(parser: Parser, name: str, upper: Term | None) -> Term:
+    if name in ("max", "min") and parser.kind() in ("(", "[", "\\{", "{") and upper is None:
+        span = parser.take_group()
+        while parser.kinds(span) in (["("], ["\\{"]) and parser.tokens[span[0] - 1].kind == "{":
+            span = span[0] + 1, span[1] - 1
+        items = groups.arguments(parser, span)
+        if len(items) == 1 and items[0].op == "num":
+            parser.refuse(f"{name} needs several values")
+        is_listed = len(items) > 1 and draft.DOTS not in items
+        return make(name, *items) if is_listed else draft.opaque(name + "_of", *items)
+    return draft.opaque(name + "_of", parser.signed(), *([upper] if upper else []))
+
+
+def _ranges(
+    parser: Parser, lower: Span, upper: Term | None, over_integers: bool
+) -> list[tuple[str, Term]]:
+    """Each index under an operator, with the set over which it runs."""
+    if not parser.places(lower, "relation"):
+        indices = [_index(parser, parser.value(item)) for item in parser.items(lower)]
+        unstated = upper and _integers(var("?first_index"), upper)
+        return [(index, unstated or var(f"?range_of_{index}")) for index in indices]
+    colons = parser.places(lower, ":")
+    if colons:
+        *outer, (index, domain) = _ranges(parser, (lower[0], colons[0]), upper, over_integers)
+        condition = relations.condition(parser, (colons[0] + 1, lower[1]))
+        return [*outer, (index, make("filter", domain, condition, value=index))]
+    condition = relations.condition(parser, lower)
+    parts = condition.args if condition.op == "and" else (condition,)
+    first = parts[0]
+    if len(parts) == 2 and over_integers and upper is None:
+        second = parts[1]
+        if {first.op, second.op} <= {"le", "lt"} and first.args[1] is second.args[0]:
+            low = first.args[0] if first.op == "le" else make("add", first.args[0], ONE)
+            high = second.args[1]
+            high = high if second.op == "le" or high is draft.INFINITY else make("sub", high, ONE)
+            return [(_index(parser, first.args[1]), _integers(low, high))]
+    ranges = [_range(part, upper, over_integers) for part in parts]
+    if all(ranges) and len({found[0] for found in ranges if found}) == len(ranges):
+        return [found for found in ranges if found]
+    letters = [draft.name_of(part) for part in subterms(first) if part.op in ("var", "call")]
+    index = next(filter(None, letters), None) or _index(parser, first)
+    return [_filtered(index, condition, upper)]
+
+
+def _range(condition: Term, upper: Term | None, over_integers: bool) -> tuple[str, Term] | None:
+    if len(condition.args) != 2 or condition.args[0].op == "num":
+        return None
+    index, limit = draft.name_of(condition.args[0]), condition.args[1]
+    if index and condition.op == "in" and upper is None:
+        return index, limit
+    if index and condition.op == "eq":
+        return index, _integers(limit, upper or var("?last_index"))
+    if index and condition.op in ("ge", "gt") and over_integers and limit.op in ("num", "neg"):
+        low = limit if condition.op == "ge" else make("add", limit, ONE)
+        return index, _integers(low, upper or draft.INFINITY)
+    return None
+
+
+def _filtered(index: str, condition: Term, upper: Term | None) -> tuple[str, Term]:
+    domain = _integers(var("?first_index"), upper) if upper else var(f"?range_of_{index}")
+    return index, make("filter", domain, condition, value=index)
+
+
+def _integers(low: Term, high: Term) -> Term:
+    return make("from", low) if high is draft.INFINITY else make("between", low, high)
+
+
+def _index(parser: Parser, term: Term) -> str:
+    name = draft.name_of(term)
+    if name is None or term.op == "num":
+        parser.refuse("the variable under this operator cannot be told")
+    return name
+
+
+def _operand(
+    parser: Parser, indices: list[str], is_linear: bool, stays_free: bool = False
+) -> tuple[Term, list[Term]]:
+    """An operator's body, and the factors after it that this reading leaves outside."""
+    parser.bound += indices
+    start = parser.at
+    needed, possible = _reach(parser, indices)
+    is_bracketed = parser.kind() in ("(", "[", "\\{") and parser.inside()[1] + 1 == possible[0]
+    reach = needed if needed and not stays_free else possible[0]
+    if reach < possible[-1] and not is_bracketed and parser.choose("how far an operator reaches"):
+        reach = possible[-1]
+    body = parser.sum(until=reach)
+    del parser.bound[-len(indices) :]
+    if is_linear or body.op != "mul" or parser.kinds((start, parser.at)) in (["("], ["["]):
+        return body, []
+    inside = list(body.args)
+    while len(inside) > 1 and not any(_depends(inside[-1], index) for index in indices):
+        inside.pop()
+    if len(inside) == len(body.args) or not parser.choose("how far an operator reaches", -start):
+        return body, []
+    return make("mul", *inside) if inside[1:] else inside[0], list(body.args[len(inside) :])
+
+
+def _depends(term: Term, index: str) -> bool:
+    return draft.mentions(term, index) and not (term.op in _KERNEL and term.value == index)
+
+
+def _reach(parser: Parser, indices: list[str]) -> tuple[int, list[int]]:
+    """Where the last term that names an index ends, and every place where the body may end."""
+    tokens, ends, needed, named = parser.tokens, [], 0, False
+    in_bars = False
+    last = parser.end
+    for at in outermost(tokens, (parser.at, parser.end)):
+        token = tokens[at]
+        after_operand = at > parser.at and (
+            tokens[at - 1].kind in ENDS_OPERAND or (tokens[at - 1].kind in "|‖" and not in_bars)
+        )
+        if token.kind in ("|", "‖"):
+            if after_operand and not in_bars and token.kind == parser.open_bar:
+                last = at
+                break
+            in_bars = not in_bars
+        elif token.kind in ("+", "-") and after_operand and not in_bars:
+            ends.append(at)
+            needed, named = at if named else needed, False
+        inner = tokens[at : (token.partner or at) + 1]
+        if ends and any(part.kind == "big" for part in inner):
+            return needed, ends
+        named = named or any(part.kind == "letter" and part.text in indices for part in inner)
+    return last if named else needed, [*ends, last]
+
+
+def _limit(parser: Parser, name: str, lower: Span) -> Term:
+    approach = relations.condition(parser, lower)
+    if approach.value != "?tends_to":
+        parser.refuse("a limit needs a variable and the point that it tends to")
+    index, point = _index(parser, approach.args[0]), approach.args[1]
+    body, _ = _operand(parser, [index], is_linear=True)
+    if name == "lim" and point is draft.INFINITY:
+        return make("limit", body, value=index)
+    return draft.opaque(name + "_at", point, make("map", var("?reals"), body, value=index))
+
+
+def at_differential(parser: Parser) -> bool:
+    if not parser.integrals or parser.integrals[-1]:
+        return False
+    if parser.word() != "d" or parser.kind(1) not in ("letter", "accent"):
+        return False
+    return parser.word(1) != "d"
+
+
+def _variable(parser: Parser) -> str:
+    """Take the variable after a `d`."""
+    start = parser.at
+    parser.take_argument()
+    if parser.accept("_"):
+        parser.take_argument()
+    return _index(parser, parser.value((start, parser.at)))
+
+
+def _integral(parser: Parser, low: Term | None, high: Term | None) -> Term:
+    parser.integrals.append([])
+    body = ONE if at_differential(parser) else parser.signed()
+    if not parser.integrals[-1]:
+        body = parser.sum(first=body)
+    if at_differential(parser):
+        parser.take()
+        parser.integrals[-1].append(_variable(parser))
+    found = parser.integrals.pop()
+    if not found:
+        parser.refuse("an integral needs its differential, such as dx")
+    index = found[0]
+    if parser.kind() == "(" and len(parser.kinds(parser.inside())) == 1:  # dμ(x)
+        measure, index = var(index), _index(parser, parser.value(parser.take_group()))
+        limits = [limit for limit in (low, high) if limit]
+        return draft.opaque("integral_by", make("map", measure, body, value=index), *limits)
+    if parser.factor_follows() and body is ONE and not at_differential(parser):
+        parser.refuse("what follows the differential may belong to the integral")
+    if low is None or high is None:
+        domain = low or high or var(f"?range_of_{index}")
+        return draft.opaque("integral_over", make("map", domain, body, value=index))
+    limits = [limit for limit in (low, high) if limit not in (_MINUS_INFINITY, draft.INFINITY)]
+    shapes = {(True, True): "_all", (True, False): "_to", (False, True): "_from"}
+    shape = shapes.get((low is _MINUS_INFINITY, high is draft.INFINITY), "")
+    return make("integral" + shape, *(limits if shape else (low, high)), body, value=index)
+
+
+def differential_fraction(parser: Parser) -> Term | None:
+    """Take a fraction that is a derivative, or that holds the differential of its integral."""
+    start = parser.at
+    parser.take()
+    top, bottom = parser.take_argument(), parser.take_argument()
+    texts = [[parser.tokens[at].text for at in outermost(parser.tokens, s)] for s in (top, bottom)]
+    sign = texts[0][0] if texts[0] else ""
+    is_quotient = sign in ("d", "partial") and texts[1][:1] == [sign] and len(texts[1]) > 1
+    if is_quotient and {"+", "-"}.isdisjoint(texts[1]) and texts[1][1] not in ("^", "_", "("):
+        if "d" not in parser.variables or sign != "d" or parser.choose("d as a differential", "d"):
+            return _derivative(parser, top, bottom)
+    elif parser.integrals and not parser.integrals[-1] and texts[0][-2:-1] == ["d"]:
+        last = parser.tokens[top[1] - 1]
+        later = [parser.tokens[at].text for at in outermost(parser.tokens, (parser.at, parser.end))]
+        is_factor = "d" in parser.variables and "d" in later
+        if last.kind == "letter" and {"+", "-", "integral"}.isdisjoint(texts[0]) and not is_factor:
+            parser.integrals[-1].append(last.text)
+            numerator = parser.value((top[0], top[1] - 2)) if top[1] - top[0] > 2 else ONE
+            return make("div", numerator, parser.value(bottom))
+    parser.at = start
+    return None
+
+
+def _derivative(parser: Parser, top: Span, bottom: Span) -> Term:
+    def order() -> int:
+        count = parser.value(parser.take_argument()) if parser.accept("^") else ONE
+        if count.op != "num" or count.value not in range(1, 10):
+            parser.refuse("the order of a derivative must be a digit")
+        return int(count.value.p)
+
+    def variables() -> list[str]:
+        found = []
+        while parser.word() in ("d", "partial"):
+            parser.take()
+            found += [_variable(parser)] * order()
+        return found
+
+    def numerator() -> Term | None:
+        parser.take()
+        if order() != len(names):
+            parser.refuse("the orders above and below the line differ")
+        return parser.sum() if parser.kind() else None
+
+    names = parser.within(bottom, variables)
+    body, outside = parser.within(top, numerator), list[Term]()
+    if body is None:
+        body, outside = _operand(parser, names, is_linear=False, stays_free=True)
+    # A letter that is differentiated on its own must be a function of the variable.
+    is_explicit = all(draft.mentions(body, name) for name in names)
+    for name in reversed(names):
+        if is_explicit:
+            body = make("derivative", var(name), body, value=name)
+        else:
+            body = draft.opaque("derivative_of", body, var(name))
+    return make("mul", body, *outside) if outside else body

@@ -30,7 +30,7 @@ else:
         "Derivation": ".derivation",
         "best_constant": ".explore.constants",
         "scan": ".scanning.run",
-        "parse": ".notation.dollars",
+        "parse": ".notation.latex_statements",
     }
 
     def __dir__() -> list[str]:

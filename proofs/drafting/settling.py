@@ -11,7 +11,7 @@ from flint import ctx as arithmetic
 from ..kernel.errors import Rejected
 from ..kernel.terms import ZERO, Term, make, subterms
 from ..kernel.verdicts import Finding
-from ..prover.numeric import PRECISION
+from ..prover.symbolic.build import PRECISION
 from ..results import Verdict
 from ..scanning.context import Text
 from ..scanning.findings import Step

@@ -17,7 +17,8 @@ from ..kernel.errors import Rejected
 from ..kernel.terms import Term, num, substitute, subterms
 from ..notation.scope import Scope
 from ..notation.statements import explained
-from ..prover.numeric import PRECISION, simplest_between
+from ..prover.numeric.rationals import simplest_between
+from ..prover.symbolic.build import PRECISION
 from ..reports.letters import numeral
 from ..reports.rich import Rich
 from ..results import Result, Verdict

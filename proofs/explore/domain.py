@@ -12,14 +12,15 @@ from flint import arb
 from ..kernel.errors import Rejected
 from ..kernel.terms import FALSE, Term, conjunction, var
 from ..outline import is_arithmetic
-from ..prover.algebra import size
-from ..prover.build import Stuck
-from ..prover.context import Context, Search
-from ..prover.hunt import Hunt
-from ..prover.learning import conjuncts
+from ..prover.core.context import Context
+from ..prover.core.search import Search
 from ..prover.lemmas import ENGINE
-from ..prover.numeric import Points
-from ..prover.region import Coordinates
+from ..prover.numeric.region import Coordinates
+from ..prover.numeric.tables import Points
+from ..prover.refuting.hunt import Hunt
+from ..prover.symbolic.algebra import size
+from ..prover.symbolic.build import Stuck
+from ..prover.symbolic.connectives import conjuncts
 
 NOWHERE = -math.inf
 BROOD = 8

@@ -14,8 +14,8 @@ from ..kernel.evaluation import Evaluator
 from ..kernel.terms import Term, make, substitute
 from ..notation.printer import show
 from ..outline import Item
-from ..prover.exact_points import tidy
-from ..prover.numeric import PRECISION
+from ..prover.refuting.exact_points import tidy
+from ..prover.symbolic.build import PRECISION
 from ..reports.rich import Rich
 from ..results import Result
 from ..suggestions import nearest

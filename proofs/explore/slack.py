@@ -16,9 +16,11 @@ from ..kernel.syntax import read
 from ..kernel.terms import Term, conjunction, le, make, num, var
 from ..notation.printer import RELATIONS, show
 from ..outline import is_arithmetic
-from ..prover.looking import is_whole
-from ..prover.numeric import NAN, PRECISION, Points, rational
-from ..prover.region import solve_for
+from ..prover.core.relevance import is_whole
+from ..prover.numeric.rationals import rational
+from ..prover.numeric.tables import NAN, Points, value_of
+from ..prover.symbolic.build import PRECISION
+from ..prover.symbolic.solving import solve_for
 from ..results import Result, Verdict
 from ..suggestions import nearest
 from .domain import NOWHERE, Domain, bearing_on
@@ -179,7 +181,7 @@ class Slack:
     def _floats(self, point: Mapping[str, Term]) -> Values | None:
         meaning = self.result.context.claim().meaning
         with ctx.workprec(PRECISION):
-            values = {n: _float(Points(1).values(meaning(point[n]))[0]) for n in self.variables}
+            values = {n: _float(value_of(meaning(point[n]))) for n in self.variables}
         return None if any(map(math.isnan, values.values())) else values
 
     @cached_property

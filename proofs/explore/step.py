@@ -19,6 +19,7 @@ from ..notation.printer import fresh_name, show
 from ..notation.scope import Scope
 from ..notation.statements import read_written
 from ..outline import Item
+from ..prover.numeric.tables import value_of
 from ..reports.dependencies import Dependencies
 from ..reports.rich import Rich
 from ..results import Result, Run
@@ -81,10 +82,10 @@ class Step:
         return {Scope().name(name): self._read(value)[0] for name, value in pairs}
 
     def _number(self, term: Term) -> float:
-        from ..prover.numeric import PRECISION, Points
+        from ..prover.symbolic.build import PRECISION
 
         with ctx.workprec(PRECISION):
-            value = float(Points(1).values(core(term))[0].mid()) if term.sort == "v" else math.nan
+            value = float(value_of(core(term)).mid()) if term.sort == "v" else math.nan
         if not math.isfinite(value):
             raise InputError(f"a plot needs a number of ordinary size, not {show(term)}")
         return value

@@ -16,7 +16,7 @@ from ..kernel.meaning import defined
 from ..kernel.terms import conjunction, not_, subterms, var
 from ..kernel.verdicts import Claim
 from ..outline import is_arithmetic
-from ..prover.numeric import Points
+from ..prover.numeric.tables import Points
 from .domain import NOWHERE, Domain, bearing_on
 
 NEVER_HOLDS = "no value of the constant was found at which the claim holds"

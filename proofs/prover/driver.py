@@ -14,16 +14,16 @@ from ..kernel.meaning import defined
 from ..kernel.rules import Checker
 from ..kernel.terms import FALSE, conjunction
 from ..kernel.verdicts import Claim, Evidence, Finding, confirm
-from . import build, models
-from .algebra import operators
-from .build import Node, Stuck, certificate
-from .context import OutOfTime
-from .diagnosis import diagnosis
-from .numeric import PRECISION
+from .core.search import OutOfTime
 from .points import PointSearch
 from .proving import Proving
+from .refuting import models
+from .refuting.diagnosis import diagnosis
 from .schedule import DEPTHS, deepening
 from .setting import QUICK_ROUNDS, Setting, Workspace
+from .symbolic import build
+from .symbolic.algebra import operators
+from .symbolic.build import PRECISION, Node, Stuck, certificate
 from .task import Help, Outcome
 
 # Each round: depths of proof search, then the effort of the search for a point.

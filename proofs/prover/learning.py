@@ -3,10 +3,17 @@
 from contextlib import suppress
 
 from ..kernel.errors import Rejected
-from ..kernel.logic import literal
 from ..kernel.terms import FALSE, MINUS_ONE, ONE, ZERO, Term, eq, le, lt, make, not_, num
-from . import build
-from .algebra import (
+from .binders.sets import consequences
+from .core.context import Context, Fact, Part
+from .core.properties import describe
+from .core.relevance import is_integral, is_whole
+from .core.search import OutOfWork
+from .core.signs import sign_of, signed, strip, to_stripped
+from .core.simplifier import COSTLY, simplify_arguments
+from .methods.divisibility import refute_fraction
+from .symbolic import build
+from .symbolic.algebra import (
     atoms,
     coefficients,
     factors,
@@ -17,42 +24,9 @@ from .algebra import (
     normal,
     parts,
 )
-from .binders.sets import consequences
-from .build import Node, Stuck, denial, logic
-from .context import Context, Fact, OutOfWork, Part
-from .divisibility import refute_fraction
-from .instances import describe
-from .looking import is_integral, is_whole
-from .numeric import unknowns
-from .signs import is_arithmetic, sign_of, signed, strip, to_stripped
-from .simplifier import COSTLY, simplify_arguments
-
-
-def conjuncts(formula: Term) -> list[Term] | None:
-    """The parts of a formula that says that they all hold."""
-    core, truth = literal(formula, True)
-    if core.op == "and" and truth:
-        return list(core.args)
-    if core.op == "iff" and truth:
-        return [make("implies", *core.args), make("implies", *core.args[::-1])]
-    if core.op in ("or", "implies") and not truth:
-        return [denial(part) for part in disjuncts(core) or ()]
-    return None
-
-
-def disjuncts(formula: Term) -> list[Term] | None:
-    core, truth = literal(formula, True)
-    if core.op in ("or", "implies") and truth:
-        return list(core.args) if core.op == "or" else [denial(core.args[0]), core.args[1]]
-    if core.op in ("and", "iff") and not truth:
-        return [denial(part) for part in conjuncts(core) or ()]
-    return None
-
-
-def plainest(formula: Term) -> Term:
-    """Without double negations, and with a negated inequality turned around."""
-    core, truth = literal(formula, True)
-    return core if truth else denial(core)
+from .symbolic.build import Node, Stuck, denial, logic
+from .symbolic.connectives import conjuncts, disjuncts, plainest
+from .symbolic.unknowns import is_arithmetic, unknowns
 
 
 def learn(ctx: Context, proof: Node, implied: bool) -> None:

@@ -11,13 +11,15 @@ from ..kernel.rules import Checker, Proof
 from ..kernel.terms import SYMBOLS, Term, substitute, subterms, var
 from ..library.theorem import Hint
 from ..library.theorems import FACTS
-from . import build, formulas, learning, simplifier, stored
-from .algebra import monomial_term, monomials, normal
+from . import goals, learning, stored
 from .binders.linearity import pointwise
-from .build import NOTHING, Node, Stuck
-from .context import Context, Engine, OutOfWork, Search
-from .numeric import PRECISION
+from .core import simplifier
+from .core.context import Context
+from .core.search import Engine, OutOfWork, Search
 from .schedule import DEPTHS, deepening
+from .symbolic import build
+from .symbolic.algebra import monomial_term, monomials, normal
+from .symbolic.build import NOTHING, PRECISION, Node, Stuck
 
 MAX_WORK = 20_000
 _ORDER = {name: place for place, name in enumerate(FACTS)}
@@ -101,7 +103,7 @@ def _established(ctx: Context, goal: Term) -> Node:
     return proof
 
 
-ENGINE = Engine(formulas.show, learning.learn, simplifier.simplify, theorem)
+ENGINE = Engine(goals.show, learning.learn, simplifier.simplify, theorem)
 
 
 def store_certificates() -> list[str]:

@@ -6,15 +6,15 @@ from contextlib import suppress
 from ..kernel.meaning import defined
 from ..kernel.terms import FALSE, TRUE, Term, conjunction, eq, subterms, var
 from ..kernel.verdicts import Evidence, Finding
-from . import build, models
-from .algebra import operators, size
-from .build import Node, Stuck, certificate
-from .context import Context
-from .counterexamples import points_where
-from .formulas import evaluated
-from .numeric import PRECISION
+from .core.context import Context
+from .goals import evaluated
+from .refuting import models
+from .refuting.counterexamples import points_where
 from .schedule import DEPTHS, deepening
 from .setting import Setting
+from .symbolic import build
+from .symbolic.algebra import operators, size
+from .symbolic.build import PRECISION, Node, Stuck, certificate
 
 Point = Mapping[str, Term]
 

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from ..kernel.terms import Term
 from . import reuse
-from .build import Node, Stuck
 from .schedule import deepening
 from .setting import QUICK_ROUNDS, Setting, View
+from .symbolic.build import Node, Stuck
 
 WORK_PER_DEPTH = 80
 

@@ -6,14 +6,14 @@ from contextlib import suppress
 from ..kernel.rules import Checker
 from ..kernel.terms import Term, substitute, subterms
 from ..kernel.verdicts import Claim
-from . import build
-from .algebra import cached, operators
-from .build import Node, Stuck
-from .context import Context
-from .instances import instance
-from .learning import conjuncts
-from .numeric import ELEMENTARY, is_plain
+from .core.context import Context
+from .core.instances import instance
 from .schedule import deepening
+from .symbolic import build
+from .symbolic.algebra import cached, operators
+from .symbolic.build import Node, Stuck
+from .symbolic.connectives import conjuncts
+from .symbolic.unknowns import ELEMENTARY, is_plain
 from .task import Established, Use
 
 

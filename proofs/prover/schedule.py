@@ -1,7 +1,6 @@
 """The order in which methods are tried."""
 
 from ..kernel.terms import Term
-from . import functions, properties, trigonometry, witnesses
 from .binders import (
     derivatives,
     expectations,
@@ -14,9 +13,10 @@ from .binders import (
     suprema,
     telescoping,
 )
-from .build import Node
-from .comparisons import SCHEDULE, Entry
-from .context import Context
+from .core.comparisons import SCHEDULE, Entry
+from .core.context import Context
+from .core.registry import GOALS, LAST_RESORTS
+from .elementary import descriptions, rewrites, trigonometry
 from .methods import (
     bounding,
     chaining,
@@ -39,17 +39,18 @@ from .methods import (
     substituting,
     termwise,
     univariate,
+    witnesses,
 )
-from .registry import GOALS, LAST_RESORTS
+from .symbolic.build import Node
 
 __all__ = [
     "derivatives",
+    "descriptions",
     "expectations",
-    "functions",
     "information",
     "integrals",
     "limits",
-    "properties",
+    "rewrites",
     "sums",
     "witnesses",
 ]  # they register rules

@@ -6,14 +6,15 @@ from functools import cached_property
 from ..kernel.rules import Checker
 from ..kernel.terms import FALSE, Term, conjunction
 from ..kernel.verdicts import Claim
-from . import build
-from .algebra import operators, size
-from .context import Context, Search
-from .learning import conjuncts, disjuncts
+from .core.context import Context
+from .core.looking import samples
+from .core.search import Search
 from .lemmas import ENGINE
-from .looking import samples
 from .methods.splitting import settle_clauses
-from .numeric import is_plain
+from .symbolic import build
+from .symbolic.algebra import operators, size
+from .symbolic.connectives import conjuncts, disjuncts
+from .symbolic.unknowns import is_plain
 from .task import Help
 
 NAMED_LAWS = frozenset(["uniform", "normal", "bernoulli", "joint"])

@@ -7,7 +7,7 @@ from functools import cached_property
 from ..kernel.rules import Proof
 from ..kernel.terms import Term
 from ..kernel.verdicts import Claim, Evidence
-from .build import Node
+from .symbolic.build import Node
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from ..kernel.signature import BINDERS
 from ..kernel.terms import ONE, Term, make, num, substitute, var
 from ..notation.sugar import sugared
 from ..outline import Context
-from ..prover.algebra import (
+from ..prover.symbolic.algebra import (
     atoms,
     fraction,
     linear_in,
@@ -24,7 +24,7 @@ from ..prover.algebra import (
     replace,
     size,
     total,
-)  # fmt: skip
+)
 from ..transforms import Visit, transform
 
 _LARGEST_TIDIED = 400

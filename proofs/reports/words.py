@@ -9,7 +9,7 @@ from ..kernel.axioms import axiom
 from ..kernel.rules import Proof
 from ..kernel.terms import ZERO, Term, eq, fill, integer_exponent, subterms, var
 from ..outline import Item, Kind, is_arithmetic
-from ..prover.algebra import size
+from ..prover.symbolic.algebra import size
 from ..results import Result
 from .chains import chained
 from .dependencies import Dependencies

@@ -9,7 +9,7 @@ from functools import cached_property
 from ..kernel.errors import Rejected
 from ..kernel.terms import Term, subterms
 from ..notation.printer import show, statement_of
-from ..prover.algebra import size
+from ..prover.symbolic.algebra import size
 from . import customs
 from .context import Text
 from .findings import Step

@@ -10,7 +10,7 @@ from ..kernel.errors import Rejected
 from ..kernel.meaning import core
 from ..kernel.terms import Term, eq, make, subterms
 from ..notation.printer import show
-from ..prover.algebra import factors, fraction, normal, size
+from ..prover.symbolic.algebra import factors, fraction, normal, size
 from ..results import Verdict
 from ..transforms import transform
 from .calculations import confirmed, units_of

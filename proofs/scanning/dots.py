@@ -10,8 +10,8 @@ from flint import fmpq
 from ..kernel.errors import Rejected
 from ..kernel.meaning import core
 from ..kernel.terms import ZERO, Term, abstract, make, num, substitute, subterms, var
-from ..prover.algebra import normal
-from ..prover.numeric import closed_value
+from ..prover.symbolic.algebra import normal
+from ..prover.symbolic.unknowns import closed_value
 from ..transforms import Visit, transform
 
 _INDEX, _DOTS = var("dots_index"), var("dots")

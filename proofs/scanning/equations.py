@@ -12,7 +12,7 @@ from ..kernel.terms import ZERO, Term, eq, fill, le, make, not_, num, substitute
 from ..kernel.verdicts import Claim, Finding
 from ..notation.formulas.names import stem_of
 from ..notation.printer import show
-from ..prover.algebra import size
+from ..prover.symbolic.algebra import size
 from .cases import PIECEWISE, Case, Cases
 from .explanations import explanation
 from .findings import Step, skipped

@@ -9,7 +9,7 @@ from flint import fmpq
 from ..kernel.meaning import core
 from ..kernel.terms import ZERO, Term, fill, substitute, subterms, var
 from ..notation.formulas.names import stem_of
-from ..prover.algebra import atoms, monomials, normal, separate
+from ..prover.symbolic.algebra import atoms, monomials, normal, separate
 from .interpretation import CALCULUS, Meaning
 from .numerics import numeric, order
 from .sampling import Sample

@@ -10,7 +10,8 @@ from ..kernel.meaning import core
 from ..kernel.signature import BINDERS
 from ..kernel.terms import Term, le, make, num, subterms
 from ..notation.formulas.grammar.numerals import last_place
-from ..prover.numeric import Points, rational
+from ..prover.numeric.rationals import rational
+from ..prover.numeric.tables import Points
 from ..transforms import Visit, transform
 from .numerics import compared, numeric
 

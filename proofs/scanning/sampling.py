@@ -23,7 +23,7 @@ from ..kernel.terms import (
     var,
 )
 from ..notation.formulas.names import stem_of
-from ..prover.numeric import Column, Points
+from ..prover.numeric.tables import Column, Points
 from .interpretation import LAW, OUTCOME, Meaning
 from .numerics import compared, numeric
 

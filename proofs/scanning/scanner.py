@@ -16,7 +16,7 @@ from ..errors import InputError
 from ..kernel.errors import Rejected
 from ..notation.formulas import FormulaError, read_formula
 from ..notation.printer import show
-from ..prover.numeric import PRECISION
+from ..prover.symbolic.build import PRECISION
 from .cases import Cases
 from .context import Text, statements
 from .findings import Scanned, Step, skipped

@@ -14,7 +14,7 @@ from flint import fmpq
 
 from ..kernel.errors import Rejected
 from ..kernel.terms import ONE, TWO, Term, make, num, var
-from ..prover.numeric import rational, simplest_between
+from ..prover.numeric.rationals import rational, simplest_between
 from .interpretation import LAW
 from .sampling import Sample, is_costly, structure
 

@@ -11,9 +11,9 @@ from ..kernel.signature import BINDERS
 from ..kernel.terms import TRUE, Term, subterms
 from ..kernel.verdicts import Claim, Evidence, Finding
 from ..notation.printer import show
-from ..prover.build import Stuck
 from ..prover.driver import Prover
-from ..prover.numeric import Points
+from ..prover.numeric.tables import Points
+from ..prover.symbolic.build import Stuck
 from ..prover.task import Help, Outcome
 from ..results import Verdict
 from ..values import values_at

@@ -12,9 +12,11 @@ from proofs.kernel.meaning import core
 from proofs.kernel.rules import Checker
 from proofs.kernel.syntax import read
 from proofs.library import elementary, theorems
-from proofs.prover import algebra, build, lemmas
-from proofs.prover.comparisons import Goal
-from proofs.prover.context import Context, Search
+from proofs.prover import lemmas
+from proofs.prover.core.comparisons import Goal
+from proofs.prover.core.context import Context
+from proofs.prover.core.search import Search
+from proofs.prover.symbolic import algebra, build
 
 PACKAGE = Path(proofs.__file__).parent
 PAGE = (PACKAGE.parent / "docs/architecture.md").read_text(encoding="utf-8")

@@ -7,10 +7,12 @@ import proofs
 from proofs.kernel.meaning import core
 from proofs.kernel.syntax import read
 from proofs.kernel.terms import TRUE
-from proofs.prover.context import Context, Search
-from proofs.prover.diagnosis import diagnosis
+from proofs.prover.core.context import Context
+from proofs.prover.core.search import Search
 from proofs.prover.lemmas import ENGINE
-from proofs.prover.numeric import PRECISION, Points
+from proofs.prover.numeric.tables import Points
+from proofs.prover.refuting.diagnosis import diagnosis
+from proofs.prover.symbolic.build import PRECISION
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 import proofs
 from proofs.kernel.terms import make, num, var
-from proofs.prover.algebra import normal
+from proofs.prover.symbolic.algebra import normal
 
 # claim, hypotheses, and the replacement that makes it false
 CASES = {

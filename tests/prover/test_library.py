@@ -15,7 +15,8 @@ from proofs.kernel.syntax import read
 from proofs.kernel.terms import substitute
 from proofs.library.theorem import Theorem
 from proofs.library.theorems import FACTS, THEOREMS
-from proofs.prover import build, lemmas, stored
+from proofs.prover import lemmas, stored
+from proofs.prover.symbolic import build
 
 CITED = {name for name, theorem in THEOREMS.items() if theorem.source}
 

@@ -8,8 +8,9 @@ import pytest
 
 import proofs
 from proofs.kernel.terms import var
-from proofs.prover import oracle
-from proofs.prover.context import Context, OutOfTime, Search
+from proofs.prover.core.context import Context
+from proofs.prover.core.search import OutOfTime, Search
+from proofs.prover.guesses import oracle
 from proofs.prover.lemmas import ENGINE
 
 

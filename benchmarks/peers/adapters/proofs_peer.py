@@ -12,8 +12,8 @@ from typing import Any
 import proofs
 from proofs.kernel.axioms import AXIOMS
 from proofs.library.theorems import FACTS
-from proofs.prover.build import Stuck
 from proofs.prover.lemmas import theorem
+from proofs.prover.symbolic.build import Stuck
 
 from .base import Answer, Attempt, Peer
 

@@ -2,11 +2,11 @@
 
 from ...kernel.rules import continuity_theorem, slope_theorem
 from ...kernel.terms import Term
-from .. import build
-from ..build import Node
-from ..context import Context
-from ..registry import proves
-from ..simplifier import rewrites
+from ..core.context import Context
+from ..core.registry import proves
+from ..core.simplifier import rewrites
+from ..symbolic import build
+from ..symbolic.build import Node
 
 
 def _differentiated(ctx: Context, at: Term, body: Term) -> Node:

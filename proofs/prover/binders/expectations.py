@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from ...kernel.terms import ONE, ZERO, Term, eq, fill, make, not_, subterms
-from .. import build
-from ..algebra import factors, mentions, monomial_term, normal, replace, separate
-from ..build import Node, Stuck, body_of, logic, part
-from ..context import Context
-from ..registry import proves
-from ..simplifier import rewrites
+from ..core.context import Context
+from ..core.registry import proves
+from ..core.simplifier import rewrites
+from ..symbolic import build
+from ..symbolic.algebra import factors, mentions, monomial_term, normal, replace, separate
+from ..symbolic.build import Node, Stuck, body_of, logic, part
 from .linearity import Opened, opened, split
 from .magnitudes import bound_of, everywhere, magnitude
 

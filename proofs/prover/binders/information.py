@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from ...kernel.meaning import core
 from ...kernel.terms import TRUE, ZERO, Term, fill, make, subterms
-from ..algebra import mentions
-from ..build import Node, Stuck, body_of, part
-from ..context import Context
-from ..instances import describes, enrich
-from ..registry import proves
-from ..simplifier import rewrites
-from ..witnesses import suggests
+from ..core.context import Context
+from ..core.instances import enrich
+from ..core.properties import describes
+from ..core.registry import proves
+from ..core.simplifier import rewrites
+from ..methods.witnesses import suggests
+from ..symbolic.algebra import mentions
+from ..symbolic.build import Node, Stuck, body_of, part
 
 
 def _divergence(ctx: Context, p: Term, q: Term) -> Node:

@@ -1,13 +1,13 @@
 """Integrals from antiderivatives. One is guessed, and the kernel differentiates it."""
 
 from ...kernel.terms import ZERO, Term, le
-from ..algebra import fraction, local_parts, mentions, normal
-from ..build import Node, Stuck, body_of, part
-from ..context import Context
-from ..primitives import antiderivative
-from ..region import solutions
-from ..registry import proves
-from ..simplifier import rewrites
+from ..core.context import Context
+from ..core.registry import proves
+from ..core.simplifier import rewrites
+from ..guesses.primitives import antiderivative
+from ..symbolic.algebra import fraction, local_parts, mentions, normal
+from ..symbolic.build import Node, Stuck, body_of, part
+from ..symbolic.solving import solutions
 from .linearity import opened
 
 

@@ -5,8 +5,12 @@ from contextlib import suppress
 from functools import reduce
 
 from ...kernel.terms import MINUS_ONE, ONE, ZERO, Term, fill, le, make, num, subterms
-from .. import build
-from ..algebra import (
+from ..core.context import Context
+from ..core.registry import proves
+from ..core.simplifier import rewrites
+from ..methods.witnesses import suggests
+from ..symbolic import build
+from ..symbolic.algebra import (
     atoms,
     coefficients,
     factors,
@@ -21,12 +25,8 @@ from ..algebra import (
     separate,
     total,
 )
-from ..build import Node, Stuck, body_of, part
-from ..context import Context
-from ..primitives import at
-from ..registry import proves
-from ..simplifier import rewrites
-from ..witnesses import suggests
+from ..symbolic.build import Node, Stuck, body_of, part
+from ..symbolic.slopes import at
 from .linearity import opened
 
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from ...kernel.rules import linear_conditions
 from ...kernel.terms import MINUS_ONE, ONE, ZERO, Term, abstract, eq, fill, lt, make, member
-from .. import build
-from ..algebra import separate, total
-from ..build import Node
-from ..context import Context
-from ..instances import describes
-from ..signs import nonnegative
+from ..core.context import Context
+from ..core.properties import describes
+from ..core.signs import nonnegative
+from ..symbolic import build
+from ..symbolic.algebra import separate, total
+from ..symbolic.build import Node
 
 LINEAR = ("sum", "expect", "integral")
 Combination = Sequence[tuple[Term, Term]]  # coefficient, binder

@@ -3,11 +3,11 @@
 from functools import reduce
 
 from ...kernel.terms import ONE, Term, integer_exponent, le, make, member
-from .. import build
-from ..algebra import linear_in, local_parts
-from ..build import Node, Stuck, body_of, denial
-from ..context import Context
-from ..instances import enrich
+from ..core.context import Context
+from ..core.instances import enrich
+from ..symbolic import build
+from ..symbolic.algebra import linear_in, local_parts
+from ..symbolic.build import Node, Stuck, body_of, denial
 from .linearity import Opened, opened
 
 Names = frozenset[str]
@@ -33,7 +33,7 @@ def everywhere(at: Opened, proof: Node) -> Node:
 
 
 def magnitude(ctx: Context, term: Term, varying: Names) -> Node:
-    known: list[Node] = ctx.search.regions.setdefault(("magnitude", term, varying), [])
+    known: list[Node] = ctx.search.memo.setdefault(("magnitude", term, varying), [])
     for proof in known:
         if proof.needs <= ctx.assumed:
             return proof

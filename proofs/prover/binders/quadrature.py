@@ -6,13 +6,14 @@ from functools import partial
 from flint import arb, arb_poly, fmpq
 
 from ...kernel.terms import Term, num
-from ..algebra import normal, total
-from ..build import Node
-from ..comparisons import Goal
-from ..context import Context
-from ..estimates import estimates
-from ..looking import plausible
-from ..numeric import Points, rational, simplest_between
+from ..core.comparisons import Goal
+from ..core.context import Context
+from ..core.looking import plausible
+from ..methods.estimates import estimates
+from ..numeric.rationals import rational, simplest_between
+from ..numeric.tables import Points, value_of
+from ..symbolic.algebra import normal, total
+from ..symbolic.build import Node
 from .linearity import Opened, opened, pointwise
 
 DEGREES = (1, 2, 3, 4, 6, 8, 10, 12)
@@ -25,7 +26,7 @@ def _rounded(value: arb, error: fmpq) -> Term:
 
 def _approximations(at: Opened) -> Iterator[tuple[Term, Term]]:
     """Chebyshev interpolants of rising degree, each with a bound on its error."""
-    low, high = (Points(1).values(end)[0] for end in at.binder.args[:2])
+    low, high = (value_of(end) for end in at.binder.args[:2])
     grid = [low + (high - low) * k / CHECKS for k in range(CHECKS + 1)]
     checks = Points(len(grid), {at.x: grid})
     for degree in DEGREES:

@@ -7,19 +7,20 @@ from functools import partial
 from flint import fmpq
 
 from ...kernel.terms import BOUND, FALSE, MINUS_ONE, ONE, ZERO, Term, fill, le, make, num
-from .. import build
-from ..algebra import operators
-from ..build import Node, Stuck, body_of, part
-from ..comparisons import Goal
-from ..context import Context
-from ..estimates import estimates
-from ..looking import likely_signs, plausible, promising
-from ..majorants import Sequences
+from ..core.comparisons import Goal
+from ..core.context import Context
+from ..core.looking import likely_signs, plausible, promising
+from ..core.registry import proves
+from ..guesses.majorants import Sequences
+from ..guesses.primitives import antiderivative
+from ..methods.estimates import estimates
 from ..methods.integers import fork
-from ..numeric import Points
-from ..primitives import antiderivative, at
-from ..registry import proves
-from ..witnesses import with_witness
+from ..methods.witnesses import with_witness
+from ..numeric.tables import Points
+from ..symbolic import build
+from ..symbolic.algebra import operators
+from ..symbolic.build import Node, Stuck, body_of, part
+from ..symbolic.slopes import at
 from .limits import Tail, limit_of
 
 HEADS = (0, 4, 16, 64, 256, 1_024, 4_096, 16_384)  # numbers of terms that are added up

@@ -18,16 +18,15 @@ from ...kernel.terms import (
     member,
     not_,
 )
-from .. import build
-from ..algebra import atoms
-from ..build import Node, body_of, denial, logic, part
-from ..context import Context
-from ..functions import branch
-from ..instances import enrich
-from ..looking import whole_power
-from ..numeric import PRECISION
-from ..registry import proves
-from ..simplifier import rewrites, simplify_arguments
+from ..core.context import Context
+from ..core.instances import enrich
+from ..core.registry import proves
+from ..core.relevance import whole_power
+from ..core.simplifier import rewrites, simplify_arguments
+from ..elementary.rewrites import branch
+from ..symbolic import build
+from ..symbolic.algebra import atoms
+from ..symbolic.build import Node, body_of, denial, logic, part
 
 _PREDICATES = [
     "in",
@@ -96,7 +95,7 @@ def _in_each_case(choice: Node, bound: Term) -> Node:
     for case in choice.conclusion.args:
         x, value = case.args
         plain = bound.with_args(value if side is x else side for side in bound.args)
-        known = build.node("evaluate", plain, (), [PRECISION])
+        known = build.by_enclosure(plain)
         cases.append(build.discharge(case, build.rewrite(bound, known, build.assume(case))))
     return logic(bound, choice, *cases)
 

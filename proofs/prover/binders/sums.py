@@ -19,8 +19,12 @@ from ...kernel.terms import (
     member,
     substitute,
 )  # fmt: skip
-from .. import build
-from ..algebra import (
+from ..core.context import Context
+from ..core.properties import describes
+from ..core.simplifier import rewrites
+from ..elementary.rewrites import MAX_SHIFT, constant_part
+from ..symbolic import build
+from ..symbolic.algebra import (
     atoms,
     factors,
     fraction,
@@ -31,11 +35,7 @@ from ..algebra import (
     operators,
     replace,
 )
-from ..build import Node, body_of, part
-from ..context import Context
-from ..functions import MAX_SHIFT, constant_part
-from ..instances import describes
-from ..simplifier import rewrites
+from ..symbolic.build import Node, body_of, part
 from .linearity import Opened, as_combination, opened, split
 from .sets import subset
 
@@ -81,7 +81,9 @@ def _around_a_point(ctx: Context, atom: Term) -> Node | None:
     return as_combination(ctx, atom, [(ONE, at.around(elsewhere)), (jump, spike)])
 
 
-rewrites("sum")(split)
+@rewrites("sum")
+def _by_linearity(ctx: Context, atom: Term) -> Node | None:
+    return split(ctx, atom)
 
 
 @rewrites("sum")

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...kernel.terms import BOUND, ONE, Term, fill, make
-from .. import build
-from ..algebra import atoms, linear_in, mentions, negated, parts
-from ..build import Node, Stuck, body_of, denial
-from ..comparisons import Goal
-from ..context import Context
-from ..instances import describes
-from ..registry import proves
-from ..signs import nonnegative
-from ..simplifier import rewrites
-from ..witnesses import suggests, with_witness
+from ..core.comparisons import Goal
+from ..core.context import Context
+from ..core.properties import describes
+from ..core.registry import proves
+from ..core.signs import nonnegative
+from ..core.simplifier import rewrites
+from ..methods.witnesses import suggests, with_witness
+from ..symbolic import build
+from ..symbolic.algebra import atoms, linear_in, mentions, negated, parts
+from ..symbolic.build import Node, Stuck, body_of, denial
 from .linearity import opened
 from .magnitudes import bound_of, everywhere, magnitude
 from .sets import listed

@@ -8,25 +8,18 @@ from ...kernel.calculus import conditions, derivative
 from ...kernel.errors import Rejected
 from ...kernel.rules import linear_conditions
 from ...kernel.terms import MINUS_ONE, ONE, ZERO, Term, abstract, eq, fill, le, lt, make, num
-from .. import build
-from ..algebra import (
-    factors,
-    linear_in,
-    mentions,
-    normal,
-    operators,
-    product,
-    replace,
-)
-from ..build import Node, Stuck, body_of
-from ..comparisons import Goal
-from ..context import Context, Part
-from ..estimates import estimates
-from ..ladders import Ladder
-from ..looking import likely_signs, plausible
-from ..numeric import ELEMENTARY, unknowns
-from ..primitives import antiderivative, antidifference, at
-from ..simplifier import rewrites
+from ..core.comparisons import Goal
+from ..core.context import Context, Part
+from ..core.looking import likely_signs, plausible
+from ..core.simplifier import rewrites
+from ..guesses.primitives import antiderivative, antidifference
+from ..methods.estimates import estimates
+from ..methods.ladders import Ladder
+from ..symbolic import build
+from ..symbolic.algebra import factors, linear_in, mentions, normal, operators, product, replace
+from ..symbolic.build import Node, Stuck, body_of
+from ..symbolic.slopes import at
+from ..symbolic.unknowns import ELEMENTARY, unknowns
 from .linearity import Opened, as_combination, opened, pointwise
 from .sums import over_nothing
 
@@ -34,7 +27,7 @@ MAX_SHIFT = 6
 _PLAIN = frozenset([*ELEMENTARY, "var", "bound"]) - {"if", "max", "floor"}
 
 
-def is_plain(atom: Term) -> bool:
+def is_plain_over_range(atom: Term) -> bool:
     """Whether it is a sum or product of an elementary term over a range of integers."""
     if atom.op not in ("sum", "product") or atom.args[0].op != "between":
         return False
@@ -48,7 +41,7 @@ def _differences(ctx: Context, terms: Opened, primitive: Term) -> Node:
 
 @rewrites("sum", "product")
 def _empty(ctx: Context, atom: Term) -> Node | None:
-    if atom.args[0].op != "between" or not is_plain(atom):
+    if atom.args[0].op != "between" or not is_plain_over_range(atom):
         return None
     return over_nothing(ctx, atom) if ctx.ask(lt(*atom.args[0].args[::-1]), 1) else None
 
@@ -56,7 +49,7 @@ def _empty(ctx: Context, atom: Term) -> Node | None:
 @rewrites("sum")
 def _reversed(ctx: Context, atom: Term) -> Node | None:
     """A sum whose terms count down from its upper limit is turned around."""
-    if not is_plain(atom) or atom.args[1].free.isdisjoint(atom.args[0].args[1].free):
+    if not is_plain_over_range(atom) or atom.args[1].free.isdisjoint(atom.args[0].args[1].free):
         return None
     terms, (low, high) = opened(ctx, atom), atom.args[0].args
     mirror = low + high - terms.x
@@ -70,7 +63,7 @@ def _reversed(ctx: Context, atom: Term) -> Node | None:
 
 @rewrites("sum")
 def _telescoped_sum(ctx: Context, atom: Term) -> Node | None:
-    if not is_plain(atom) or not unknowns(atom):
+    if not is_plain_over_range(atom) or not unknowns(atom):
         return None
     terms = opened(ctx, atom)
     differences = _differences(ctx, terms, antidifference(terms.ctx, terms.body, terms.x))
@@ -111,7 +104,7 @@ def _partial_product(terms: Opened) -> Term:
 
 @rewrites("product")
 def _telescoped_product(ctx: Context, atom: Term) -> Node | None:
-    if not is_plain(atom) or not unknowns(atom):
+    if not is_plain_over_range(atom) or not unknowns(atom):
         return None
     terms, (low, high) = opened(ctx, atom), atom.args[0].args
     k, f, running = terms.x, body_of(atom), _partial_product(terms)
@@ -180,7 +173,9 @@ def by_integral_comparison(ctx: Context, goal: Goal) -> Node | None:
     for estimate in estimates(ctx, goal, "sum"):
         atom, side = estimate.atom, estimate.side
         with suppress(Stuck, Rejected):
-            for bound, late, apart in _integral_bounds(ctx, atom, side) if is_plain(atom) else ():
+            for bound, late, apart in (
+                _integral_bounds(ctx, atom, side) if is_plain_over_range(atom) else ()
+            ):
                 if plausible(ctx, estimate.rest(bound), goal.strict):
                     filled = le(*atom.args[0].args)
                     if apart and not ctx.ask(filled):

@@ -6,14 +6,14 @@ Clearing denominators leaves each fact with a factor of its own, which is taken 
 from collections import Counter
 
 from ...kernel.terms import FALSE, ONE, ZERO, Term
-from ..algebra import Monomial, atoms, monomials
-from ..build import Node
-from ..comparisons import Goal
-from ..context import Asking, Context, Fact
-from ..looking import may_be_empty
-from ..numeric import unknowns
-from ..ranges import bound, extent
-from ..signs import is_arithmetic
+from ..core.comparisons import Goal
+from ..core.context import Context, Fact
+from ..core.looking import may_be_empty
+from ..core.ranges import bound, extent
+from ..core.search import Asking
+from ..symbolic.algebra import Monomial, atoms, monomials
+from ..symbolic.build import Node
+from ..symbolic.unknowns import is_arithmetic, unknowns
 from .bounding import by_bounds_on
 from .linear import Columns, solve, times
 

@@ -8,14 +8,14 @@ from math import prod
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from ...kernel.terms import Term, num
-from ..algebra import atoms, monomials, product, to_polynomial
-from ..build import Node
-from ..comparisons import Goal
-from ..context import Context, Part
-from ..formulas import evaluated
-from ..numeric import PRECISION, unknowns
-from ..ranges import Extent, bound, extent, with_sign
-from ..signs import is_strict
+from ..core.comparisons import Goal
+from ..core.context import Context, Part
+from ..core.ranges import Extent, bound, extent, with_sign
+from ..core.signs import is_strict
+from ..goals import evaluated
+from ..symbolic.algebra import atoms, monomials, product, to_polynomial
+from ..symbolic.build import PRECISION, Node
+from ..symbolic.unknowns import unknowns
 
 MAX_TERMS = 600
 

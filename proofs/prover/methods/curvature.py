@@ -5,8 +5,13 @@ from itertools import product
 
 from ...kernel.errors import Rejected
 from ...kernel.terms import ONE, ZERO, Term, abstract, fill, le, lt, make, substitute
-from .. import build
-from ..algebra import (
+from ..binders.limits import limit_of
+from ..core.comparisons import Goal
+from ..core.context import Context
+from ..core.looking import plausible, promising, values
+from ..core.signs import nonnegative
+from ..symbolic import build
+from ..symbolic.algebra import (
     Monomial,
     atoms,
     coefficients,
@@ -17,14 +22,9 @@ from ..algebra import (
     normal,
     total,
 )
-from ..binders.limits import limit_of
-from ..build import Node, Stuck
-from ..comparisons import Goal
-from ..context import Context
-from ..looking import plausible, promising, values
-from ..signs import nonnegative
+from ..symbolic.build import Node, Stuck
+from ..symbolic.slopes import slope_of
 from .monotone import between, bounds_of, variables_in_functions
-from .taylor import slope_of
 
 
 def _by_functions(polynomial: Term, x: Term) -> list[Term]:

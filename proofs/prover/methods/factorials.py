@@ -5,15 +5,14 @@ from functools import partial
 
 from ...kernel.terms import ONE, ZERO, Term, eq, le, lt, make, num, substitute
 from ...library.theorems import FACTS
-from .. import build
-from ..algebra import atoms, normal
-from ..build import Node, denial
-from ..comparisons import Goal
-from ..context import Context
-from ..estimates import estimates
-from ..looking import promising
-from ..numeric import unknowns
-from ..signs import is_arithmetic
+from ..core.comparisons import Goal
+from ..core.context import Context
+from ..core.looking import promising
+from ..symbolic import build
+from ..symbolic.algebra import atoms, normal
+from ..symbolic.build import Node, denial
+from ..symbolic.unknowns import is_arithmetic, unknowns
+from .estimates import estimates
 
 
 def _restated(ctx: Context, sides: tuple[Term, Term], name: str, values: dict[str, Term]) -> Node:

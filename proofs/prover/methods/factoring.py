@@ -1,11 +1,11 @@
 """A product has the sign that its factors give it."""
 
 from ...kernel.terms import ONE, ZERO, Term, eq, le, not_, num
-from ..algebra import factors, monomial_term, normal, product
-from ..build import Node
-from ..comparisons import Goal, progressing
-from ..context import Context
-from ..signs import nonnegative, sign_of
+from ..core.comparisons import Goal, progressing
+from ..core.context import Context
+from ..core.signs import nonnegative, sign_of
+from ..symbolic.algebra import factors, monomial_term, normal, product
+from ..symbolic.build import Node
 
 
 def by_factors(ctx: Context, goal: Goal) -> Node | None:

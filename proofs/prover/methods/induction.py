@@ -10,20 +10,22 @@ from contextlib import suppress
 
 from ...kernel.errors import Rejected
 from ...kernel.terms import ONE, ZERO, Term, le, make, num, var
-from .. import build
-from ..algebra import atoms, coefficients, fraction, linear_in, mentions, normal, operators
-from ..binders.telescoping import is_plain
-from ..build import Node, Stuck, discharge, logic
-from ..comparisons import Goal
-from ..context import Context, Part
-from ..functions import constant_part
-from ..ladders import Ladder
+from ..binders.telescoping import is_plain_over_range
+from ..core.comparisons import Goal
+from ..core.context import Context, Part
+from ..core.looking import plausible, samples
+from ..core.relevance import is_whole
+from ..core.signs import nonnegative
+from ..elementary.rewrites import constant_part
+from ..guesses.majorants import LATEST_START, Sequences
 from ..learning import add_rewrite
-from ..looking import is_whole, plausible, samples
-from ..majorants import LATEST_START, Sequences
-from ..numeric import Points, unknowns
-from ..primitives import at
-from ..signs import is_arithmetic, nonnegative
+from ..numeric.tables import Points
+from ..symbolic import build
+from ..symbolic.algebra import atoms, coefficients, fraction, linear_in, mentions, normal, operators
+from ..symbolic.build import Node, Stuck, discharge, logic
+from ..symbolic.slopes import at
+from ..symbolic.unknowns import is_arithmetic, unknowns
+from .ladders import Ladder
 
 RECURSIVE = ("sum", "product", "gamma", "call")
 POWERS = ("exp",)
@@ -98,7 +100,7 @@ def _growths(before: Term, after: Term, k: Term, kinds: tuple[str, ...]) -> Iter
 def _link_ranges(inner: Context, after: Term, k: Term) -> None:
     """The simplifier takes the last term off a range only where it ends beyond k."""
     for atom in atoms(inner.simplify(after)[0]):
-        if is_plain(atom) and mentions(atom.args[0].args[1], k):
+        if is_plain_over_range(atom) and mentions(atom.args[0].args[1], k):
             low, high = atom.args[0].args
             if constant_part(normal(at(high, k, k - ONE))) < 0 and inner.ask(le(low, high)):
                 last = inner.apply(f"{atom.op}_last", a=low, b=high, f=build.body_of(atom))

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 
 from ...kernel.terms import ONE, ZERO, Term, le, lt, num, subterms
-from ..algebra import atoms, operators
-from ..binders.telescoping import is_plain
-from ..build import Node, denial
-from ..comparisons import Goal, progressing
-from ..context import Context
-from ..looking import is_integral, is_whole
-from ..numeric import Points, unknowns
-from ..ranges import extent, interval
-from ..region import solutions
+from ..binders.telescoping import is_plain_over_range
+from ..core.comparisons import Goal, progressing
+from ..core.context import Context
+from ..core.ranges import extent, interval
+from ..core.relevance import is_integral, is_whole
+from ..numeric.tables import value_of
+from ..symbolic.algebra import atoms, operators
+from ..symbolic.build import Node, denial
+from ..symbolic.solving import solutions
+from ..symbolic.unknowns import unknowns
 
 MAX_ENUMERATED = 12
 _RANGED = frozenset(["binomial", "integral", "between"])
@@ -69,7 +70,7 @@ def _forks(ctx: Context, term: Term) -> Iterator[Term]:
             yield from (le(ZERO, part.args[1]), le(*part.args[::-1]))
         elif part.op == "integral" and not part.loose:
             yield le(*part.args[:2])
-        elif is_plain(part) and not part.loose:
+        elif is_plain_over_range(part) and not part.loose:
             yield le(part.args[0].args[0], part.args[0].args[1] + ONE)
         elif part.op == "pow" and part.args[1].loose and not part.args[0].loose:
             yield from [lt(ZERO, part.args[0])] * bool(ctx.ask(le(ZERO, part.args[0]), 1))
@@ -99,7 +100,7 @@ def between_roots(ctx: Context, goal: Term) -> Node | None:
         (n, *others) = atoms(fact.polynomial)
         whole = not others and (n.op == "floor" or is_whole(ctx, n))
         for root in solutions(fact.polynomial, n) if whole else ():
-            below = Points(1).values(root)[0].floor().unique_fmpz()
+            below = value_of(root).floor().unique_fmpz()
             case = le(n, num(int(below or 0)))
             if below is not None and not ctx.recall(case) and not ctx.recall(denial(case)):
                 return ctx.cases(goal, case)

@@ -6,7 +6,15 @@ from itertools import permutations
 from flint import fmpq
 
 from ...kernel.terms import ONE, TWO, ZERO, Term, eq, le, lt, num
-from ..algebra import (
+from ..core.comparisons import Goal, progressing
+from ..core.context import Context
+from ..core.looking import likely_signs, plausible
+from ..core.ranges import INCREASING
+from ..core.relevance import connected, is_whole
+from ..core.signs import need_sign, nonnegative
+from ..core.simplifier import rewritten
+from ..elementary.rewrites import exp, log, power_of_exp
+from ..symbolic.algebra import (
     atoms,
     coefficients,
     local_parts,
@@ -16,15 +24,8 @@ from ..algebra import (
     normal,
     operators,
 )
-from ..build import Node, Stuck, denial, discharge, logic, rewrite
-from ..comparisons import Goal, progressing
-from ..context import Context
-from ..functions import exp, log, power_of_exp
-from ..looking import connected, is_whole, likely_signs, plausible
-from ..numeric import unknowns
-from ..ranges import INCREASING
-from ..signs import is_arithmetic, need_sign, nonnegative
-from ..simplifier import rewritten
+from ..symbolic.build import Node, Stuck, denial, discharge, logic, rewrite
+from ..symbolic.unknowns import is_arithmetic, unknowns
 
 
 def _from_sides(ctx: Context, goal: Goal, lemma: str, small: Term, large: Term) -> Node:

@@ -10,14 +10,15 @@ from flint import fmpq
 
 from ...clock import remaining
 from ...kernel.terms import FALSE, ONE, ZERO, Term, num
-from ..algebra import Monomial, atoms, monomials, normal, product, rank, scaled
-from ..build import Node
-from ..comparisons import Goal
-from ..context import Context, Fact, Part
-from ..looking import connected, is_entangled, may_be_empty, relevant
-from ..numeric import unknowns
-from ..ranges import bound, extent, with_sign
-from ..signs import is_arithmetic, is_strict, nonnegative
+from ..core.comparisons import Goal
+from ..core.context import Context, Fact, Part
+from ..core.looking import may_be_empty
+from ..core.ranges import bound, extent, with_sign
+from ..core.relevance import connected, is_entangled, relevant
+from ..core.signs import is_strict, nonnegative
+from ..symbolic.algebra import Monomial, atoms, monomials, normal, product, rank, scaled
+from ..symbolic.build import Node
+from ..symbolic.unknowns import is_arithmetic, unknowns
 from .simplex import Vector, combination, usable
 
 MAX_COLUMNS = 400

@@ -10,7 +10,12 @@ from flint import fmpq
 from ...kernel.calculus import conditions, derivative
 from ...kernel.errors import Rejected
 from ...kernel.terms import ONE, ZERO, Term, abstract, fill, le, lt, make, num
-from ..algebra import (
+from ..core.comparisons import Goal, progressing
+from ..core.context import Context
+from ..core.looking import likely_signs, plausible, promising, values
+from ..core.relevance import connected, relevant
+from ..core.signs import nonnegative, signed
+from ..symbolic.algebra import (
     atoms,
     coefficients,
     factors,
@@ -23,15 +28,11 @@ from ..algebra import (
     operators,
     size,
 )
-from ..build import Node, Stuck, discharge, logic
-from ..comparisons import Goal, progressing
-from ..context import Context
-from ..looking import connected, likely_signs, plausible, promising, relevant, values
-from ..numeric import unknowns
-from ..region import solutions, solve_for
-from ..signs import nonnegative, signed
+from ..symbolic.build import Node, Stuck, discharge, logic
+from ..symbolic.slopes import slope_of
+from ..symbolic.solving import solutions, solve_for
+from ..symbolic.unknowns import unknowns
 from .bounding import weight_of
-from .taylor import slope_of
 
 
 def variables_in_functions(polynomial: Term) -> list[Term]:

@@ -4,12 +4,12 @@ from itertools import accumulate, pairwise
 
 from ...kernel.native import is_quick
 from ...kernel.terms import Term, le, num
-from .. import build
-from ..algebra import atoms, to_polynomial
-from ..build import Node, Stuck
-from ..comparisons import Goal
-from ..context import Context, Part
-from ..ranges import bound, extent
+from ..core.comparisons import Goal
+from ..core.context import Context, Part
+from ..core.ranges import bound, extent
+from ..symbolic import build
+from ..symbolic.algebra import atoms, to_polynomial
+from ..symbolic.build import Node, Stuck
 from .coefficients import is_positive
 
 MAX_VARIABLES = 4

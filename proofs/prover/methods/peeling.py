@@ -1,13 +1,13 @@
 """Two sides that are built alike are compared by the one part in which they differ."""
 
 from ...kernel.terms import ONE, Term
-from ..algebra import normal, product
-from ..build import Node
-from ..context import Context
-from ..looking import plausible
-from ..numeric import is_plain
-from ..ranges import INCREASING
-from ..signs import need_sign
+from ..core.context import Context
+from ..core.looking import plausible
+from ..core.ranges import INCREASING
+from ..core.signs import need_sign
+from ..symbolic.algebra import normal, product
+from ..symbolic.build import Node
+from ..symbolic.unknowns import is_plain
 
 
 def _differing(a: Term, b: Term) -> tuple[Term, Term, Term] | None:

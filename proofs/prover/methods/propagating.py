@@ -1,13 +1,13 @@
 """Carry numeric bounds along a chain of facts, from one variable to the next."""
 
 from ...kernel.terms import ONE, Term, num
-from ..algebra import atoms, linear_in
-from ..build import Node
-from ..comparisons import Goal
-from ..context import Context, Part
-from ..looking import is_entangled
-from ..ranges import extent, gap, interval
-from ..signs import nonnegative
+from ..core.comparisons import Goal
+from ..core.context import Context, Part
+from ..core.ranges import extent, gap, interval
+from ..core.relevance import is_entangled
+from ..core.signs import nonnegative
+from ..symbolic.algebra import atoms, linear_in
+from ..symbolic.build import Node
 from .coefficients import by_known_bounds
 
 

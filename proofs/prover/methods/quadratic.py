@@ -4,13 +4,13 @@ from contextlib import suppress
 from itertools import product
 
 from ...kernel.terms import ONE, TWO, ZERO, Term, le, lt, make, num
-from ..algebra import atoms, coefficients, mentions, negated, normal
-from ..build import Node, Stuck
-from ..comparisons import Goal
-from ..context import Context, Part
-from ..looking import likely_signs, plausible, promising
-from ..numeric import unknowns
-from ..signs import is_arithmetic, nonnegative
+from ..core.comparisons import Goal
+from ..core.context import Context, Part
+from ..core.looking import likely_signs, plausible, promising
+from ..core.signs import nonnegative
+from ..symbolic.algebra import atoms, coefficients, mentions, negated, normal
+from ..symbolic.build import Node, Stuck
+from ..symbolic.unknowns import is_arithmetic, unknowns
 from .monotone import bounds_of
 
 

@@ -1,16 +1,16 @@
 """Proof by cases, and by contradiction."""
 
 from ...kernel.terms import FALSE, ZERO, Term, fill, le, lt, make
-from .. import build
-from ..algebra import atoms, linear_in, local_parts, negated
-from ..build import Node, denial, logic
-from ..comparisons import Goal
-from ..context import Context
-from ..instances import enrich
-from ..learning import disjuncts
-from ..looking import connected, may_be_empty, open_clauses, samples
-from ..numeric import unknowns
-from ..signs import is_arithmetic
+from ..core.comparisons import Goal
+from ..core.context import Context
+from ..core.instances import enrich
+from ..core.looking import may_be_empty, samples
+from ..core.relevance import connected, open_clauses
+from ..symbolic import build
+from ..symbolic.algebra import atoms, linear_in, local_parts, negated
+from ..symbolic.build import Node, denial, logic
+from ..symbolic.connectives import disjuncts
+from ..symbolic.unknowns import is_arithmetic, unknowns
 
 
 def _condition(ctx: Context, term: Term) -> Term | None:
@@ -130,12 +130,12 @@ def by_contraposition(ctx: Context, goal: Goal) -> Node | None:
     if not (is_arithmetic(goal.polynomial) or ctx.search.thorough):
         ctx.search.cut_off = True
         return None
-    if ctx.search.asking or all(_is_plain(fact.polynomial) for fact in facts):
+    if ctx.search.asking or all(_bounds_one_variable(fact.polynomial) for fact in facts):
         return None
     return build.by_contradiction(goal.formula, ctx.assuming(denial(goal.formula)).show(FALSE))
 
 
-def _is_plain(polynomial: Term) -> bool:
+def _bounds_one_variable(polynomial: Term) -> bool:
     found = atoms(polynomial)
     return len(found) == 1 and found[0].op == "var" and bool(linear_in(polynomial, found[0]))
 
@@ -152,7 +152,7 @@ def against_a_fact(ctx: Context, goal: Term) -> Node | None:
     if not may_be_empty(ctx) or not _may_go_deeper(ctx):
         return None
     facts = [fact for fact in ctx.facts.values() if not fact.implied]
-    for fact in sorted(facts[::-1], key=lambda fact: _is_plain(fact.polynomial))[:8]:
+    for fact in sorted(facts[::-1], key=lambda fact: _bounds_one_variable(fact.polynomial))[:8]:
         if samples(ctx, fact.polynomial).count:
             continue
         others = ctx.without(fact)

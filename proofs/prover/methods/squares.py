@@ -17,14 +17,16 @@ from ...clock import remaining
 from ...kernel.field import Field
 from ...kernel.native import screened
 from ...kernel.terms import FALSE, MINUS_ONE, ONE, Term, num
-from .. import build
-from ..algebra import atoms, from_polynomial, normal, to_polynomial
-from ..build import Node
-from ..comparisons import Goal
-from ..context import Context, Part
-from ..looking import connected, may_be_empty, relevant
-from ..numeric import simplest_between, unknowns
-from ..ranges import bound, extent
+from ..core.comparisons import Goal
+from ..core.context import Context, Part
+from ..core.looking import may_be_empty
+from ..core.ranges import bound, extent
+from ..core.relevance import connected, relevant
+from ..numeric.rationals import simplest_between
+from ..symbolic import build
+from ..symbolic.algebra import atoms, from_polynomial, normal, to_polynomial
+from ..symbolic.build import Node
+from ..symbolic.unknowns import unknowns
 from .coefficients import is_positive
 
 MAX_BASIS = 36

@@ -11,14 +11,15 @@ from ...kernel.evaluation import Evaluator, enclosure
 from ...kernel.intervals import Interval, hull
 from ...kernel.native import screened
 from ...kernel.terms import ONE, ZERO, Term, le, lt, num
-from .. import build
-from ..algebra import atoms, coefficients, monomials, to_polynomial
-from ..build import Node, Stuck
-from ..comparisons import Goal
-from ..context import Context
-from ..looking import values
-from ..numeric import PRECISION, simplest_between, unknowns
-from ..ranges import End, Extent, bound, extent, gap
+from ..core.comparisons import Goal
+from ..core.context import Context
+from ..core.looking import values
+from ..core.ranges import End, Extent, bound, extent, gap
+from ..numeric.rationals import simplest_between
+from ..symbolic import build
+from ..symbolic.algebra import atoms, coefficients, monomials, to_polynomial
+from ..symbolic.build import PRECISION, Node, Stuck
+from ..symbolic.unknowns import unknowns
 from .coefficients import from_coefficients
 
 PARTS_PER_DEPTH = 25
@@ -90,7 +91,7 @@ def on_box(ctx: Context, goal: Goal, box: Box, parts: int) -> Node:
     return _Subdivision(ctx, goal, parts).prove(box, close, lambda _, n: curved[n % len(curved)])
 
 
-def _is_linear(polynomial: Term) -> bool:
+def _is_multilinear(polynomial: Term) -> bool:
     return all(n == 1 for monomial in monomials(polynomial) for _, n in monomial)
 
 
@@ -109,7 +110,7 @@ def _has_root(polynomial: Term, ends: Extent) -> bool:
 def by_subdivision(ctx: Context, goal: Goal) -> Node | None:
     """It decides the sign of any polynomial in one variable that has no repeated root."""
     box = {atom: extent(ctx, atom) for atom in atoms(goal.polynomial)}
-    if any(atom.op != "var" for atom in box) or len(box) > 4 or _is_linear(goal.polynomial):
+    if any(atom.op != "var" for atom in box) or len(box) > 4 or _is_multilinear(goal.polynomial):
         return None
     if len(box) == 1:
         crosses = _has_root(goal.polynomial, *box.values())
@@ -151,7 +152,7 @@ def by_enclosures(ctx: Context, goal: Goal) -> Node | None:
             for side, end in enumerate(ends)
             if end and (known := bound(ctx, x, end, side))
         ]
-        return build.node("evaluate", goal.formula, premises, [PRECISION])
+        return build.by_enclosure(goal.formula, *premises)
 
     def choose(part: Box, _level: int) -> Term:
         """The variable that costs the enclosure most."""

@@ -6,17 +6,19 @@ from typing import NamedTuple
 from flint import arb, arb_mat, fmpq
 
 from ...kernel.terms import ONE, ZERO, Term, eq, le, make, num, substitute, var
-from .. import build
-from ..algebra import atoms, coefficients, fraction, local_parts, mentions, normal, replace
-from ..build import Node, Stuck
-from ..comparisons import Goal, progressing
-from ..context import Context
+from ..core.comparisons import Goal, progressing
+from ..core.context import Context
+from ..core.looking import sample_for, samples, values
+from ..core.relevance import connected, is_whole
+from ..core.signs import nonnegative, sign_of, signed, strip
 from ..learning import add_rewrite
-from ..looking import connected, is_whole, sample_for, samples, values
-from ..numeric import simple_near, unknowns
-from ..region import solve_for
-from ..signs import nonnegative, sign_of, signed, strip
-from .taylor import slope_of
+from ..numeric.rationals import simple_near
+from ..symbolic import build
+from ..symbolic.algebra import atoms, coefficients, fraction, mentions, normal, replace
+from ..symbolic.build import Node, Stuck
+from ..symbolic.slopes import slope_of
+from ..symbolic.solving import solve_for
+from ..symbolic.unknowns import functions_in, unknowns
 
 MAX_VARIABLES = 7
 MAX_WEIGHT = 4
@@ -80,10 +82,6 @@ def _variables(goal: Goal) -> tuple[Term, ...]:
     return found if len(found) <= MAX_VARIABLES and all(x.op == "var" for x in found) else ()
 
 
-def _functions(term: Term) -> list[Term]:
-    return [a for a in local_parts(term) if a.sort == "v" and a.op != "var" and unknowns(a)]
-
-
 def _relations(columns: list[list[arb]]) -> Iterator[list[fmpq]]:
     """Simple weights with which the columns add up to zero, one for each dependent column."""
     sizes = [sum(map(abs, row), arb(0)) for row in zip(*columns, strict=True)]
@@ -142,7 +140,7 @@ def _quotients(ctx: Context, weights: dict[Term, fmpq], scaling: bool) -> list[C
 
 
 def by_symmetry(ctx: Context, goal: Goal) -> Node | None:
-    if len(_variables(goal)) < 2 or not _functions(goal.polynomial) or ctx.search.plain:
+    if len(_variables(goal)) < 2 or not functions_in(goal.polynomial) or ctx.search.plain:
         return None
     key = ("symmetries", goal.polynomial)
     if key not in ctx.memo:
@@ -172,7 +170,7 @@ def _may_vanish(ctx: Context, term: Term) -> bool:
 def _namings(ctx: Context, goal: Goal) -> Iterator[tuple[int, Change]]:
     """Changes that leave fewer functions or variables, with how many they leave."""
     terms = [goal.polynomial, *[fact.polynomial for fact in connected(ctx, [goal.polynomial])[0]]]
-    functions = list(dict.fromkeys(atom for term in terms for atom in _functions(term)))
+    functions = list(dict.fromkeys(atom for term in terms for atom in functions_in(term)))
     for atom in functions:
         for x in unknowns(atom) if atom.op in ("sqrt", "log", "exp") else ():
             others = [a for a in functions if mentions(a, x) and not mentions(a, atom)]
@@ -214,7 +212,7 @@ def by_naming_a_root(ctx: Context, goal: Goal) -> Node | None:
 def by_roots(ctx: Context, goal: Goal) -> Node | None:
     """An equation fixes the square of a variable whose sign is known."""
     variables = _variables(goal)
-    plain = [x for x in variables if not any(mentions(f, x) for f in _functions(goal.polynomial))]
+    plain = [x for x in variables if not any(mentions(f, x) for f in functions_in(goal.polynomial))]
     for fact in connected(ctx, [goal.polynomial])[0] if len(variables) <= 2 else ():
         for x in plain if fact.relation == "eq" else ():
             found = coefficients(fact.polynomial, x)
@@ -244,8 +242,8 @@ def by_reciprocal(ctx: Context, goal: Goal) -> Node | None:
     if not any(abs(value) > 10**6 for value in far) or any(abs(value) < 1e-3 for value in far):
         return None
     arguments = [
-        a.args[0] for a in _functions(goal.polynomial) if a.op not in ("log", "sqrt", "atan")
+        a.args[0] for a in functions_in(goal.polynomial) if a.op not in ("log", "sqrt", "atan")
     ]
-    if not _functions(goal.polynomial) or any(not mentions(fraction(u)[1], x) for u in arguments):
+    if not functions_in(goal.polynomial) or any(not mentions(fraction(u)[1], x) for u in arguments):
         return None
     return changed(ctx, goal, [Change(x, y, ONE / y, ONE / x)])

@@ -7,9 +7,8 @@ is a polynomial below the function, which vanishes at that end to the same order
 from functools import cached_property
 from typing import NamedTuple
 
-from flint import arb, fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly
 
-from ...kernel.calculus import conditions, derivative
 from ...kernel.errors import Rejected
 from ...kernel.evaluation import Evaluator, enclosure
 from ...kernel.rules import continuity_theorem, slope_theorem
@@ -29,14 +28,16 @@ from ...kernel.terms import (
     substitute,
     var,
 )
-from .. import build
-from ..algebra import cached, divisors, mentions, monomial_term, normal, size, total
-from ..build import Node, Stuck
-from ..comparisons import Goal
-from ..context import Context, Part
-from ..numeric import PRECISION, Points
-from ..ranges import End, gap, outward
-from ..signs import nonnegative, signed
+from ..core.comparisons import Goal
+from ..core.context import Context, Part
+from ..core.ranges import End, gap
+from ..core.signs import nonnegative, signed
+from ..numeric.rationals import outward
+from ..numeric.tables import value_at, value_of
+from ..symbolic import build
+from ..symbolic.algebra import divisors, mentions, monomial_term, normal, size, total
+from ..symbolic.build import Node, Stuck
+from ..symbolic.slopes import differentiated, slope_of, smoothness
 from .subdividing import enclosing, on_box
 
 MAX_SIZE = 2_500  # of a derivative
@@ -44,21 +45,6 @@ MAX_CONTACT = 24  # order of a zero
 ROUNDING = fmpq(1, 10**20)
 CHECKS = 16
 _DISTANCE = var("#distance")
-
-
-@cached
-def slope_of(term: Term, x: Term) -> Term:
-    return normal(fill(derivative(abstract(term, x.value)), x))
-
-
-@cached
-def smoothness(term: Term, x: Term) -> Term:
-    """The condition under which a term is differentiable."""
-    return fill(conjunction(conditions(abstract(term, x.value), smooth=True)), x)
-
-
-def value_at(term: Term, x: Term, point: Term) -> arb:
-    return Points(1, {x: Points(1).values(point)}).values(term)[0]
 
 
 def _as_term(polynomial: fmpq_poly, argument: Term) -> Term:
@@ -77,10 +63,6 @@ def _sum(claim: Term, parts: list[Part], nonzero: list[Node]) -> Node:
     used = list(dict.fromkeys([*[p for _, factors, _ in parts for p in factors], *nonzero]))
     data = [(weight, tuple(map(used.index, factors)), ()) for weight, factors, _ in parts]
     return build.node("combine", claim, used, data)
-
-
-def _evaluated(formula: Term, *bounds: Node) -> Node:
-    return build.node("evaluate", formula, bounds, [PRECISION])
 
 
 class Piece(NamedTuple):
@@ -116,7 +98,7 @@ class Expansion:
     @cached_property
     def width(self) -> fmpq:
         length = normal(self.piece.high - self.piece.low)
-        found = outward(Points(1).values(length)[0], 1, fmpq(1, 100))
+        found = outward(value_of(length), 1, fmpq(1, 100))
         return length.value if length.op == "num" else found or fmpq(0)
 
     def prove(self, extra_orders: int) -> Node | None:
@@ -148,7 +130,7 @@ class Expansion:
         return None
 
     def _nonzero(self, term: Term) -> list[Term]:
-        raw = fill(derivative(abstract(term, self.x.value)), self.x)
+        raw = differentiated(term, self.x)
         return [not_(eq(ZERO, d)) for d in dict.fromkeys([*divisors(term), *divisors(raw)])]
 
     def _lawful(self, term: Term) -> Term:
@@ -157,7 +139,11 @@ class Expansion:
     def _with_remainder(self, contact: int) -> Node | None:
         least = enclosure(self.box.value(self.slopes[-1])).low
         if not self.starts:
-            return _evaluated(self.goal.formula, *self.piece.bounds(self.x)) if least > 0 else None
+            return (
+                build.by_enclosure(self.goal.formula, *self.piece.bounds(self.x))
+                if least > 0
+                else None
+            )
         remainder = outward(least - abs(least) / 100 - ROUNDING, 0, fmpq(1, 100))
         if remainder is None:
             return None
@@ -181,13 +167,13 @@ class Expansion:
         """A polynomial in the distance, on the piece."""
         goal, x = Goal(normal(_as_term(cofactor, _DISTANCE)), True), self.x
         if cofactor.degree() < 1:
-            return _evaluated(goal.formula)
+            return build.by_enclosure(goal.formula)
         near, far = le(ZERO, _DISTANCE), le(ZERO, gap(_DISTANCE, self.width, 1))
         ends = End(fmpq(0), build.assume(near)), End(self.width, build.assume(far))
         proof = on_box(self.ctx, goal, {_DISTANCE: ends}, 2 * CHECKS)
         values = {_DISTANCE.value: self.piece.distance(x)}
         spare = normal(num(self.width) - (self.piece.high - self.piece.low))
-        pieces = [self.piece.bounds(x)[self.piece.side > 0], _evaluated(le(ZERO, spare))]
+        pieces = [self.piece.bounds(x)[self.piece.side > 0], build.by_enclosure(le(ZERO, spare))]
         within = self.ctx.combine(substitute(far, values), *[(ONE, [p], []) for p in pieces])
         general = build.discharge(near, build.discharge(far, proof))
         return build.instantiate(general, values, self._away(x), within)
@@ -201,7 +187,7 @@ class Expansion:
             apart = self.ctx.assuming(both).need(lt(ZERO, self.piece.distance(self.x)))
             away = _given(apart, build.logic(both, *bounds))
         parts: list[Part] = [(ONE, [above], []), (ONE, [positive, *[away] * contact], [])]
-        nonzero = [_evaluated(f, *bounds) for f in self._nonzero(self.slopes[0])]
+        nonzero = [build.by_enclosure(f, *bounds) for f in self._nonzero(self.slopes[0])]
         return _sum(self.goal.formula, parts, nonzero)
 
     def _integrated(self, below: list[fmpq_poly], order: int, y: Term) -> Node:
@@ -211,7 +197,7 @@ class Expansion:
         body, own = abstract(excess, x.value), piece.bounds(y)
         claim = nonnegative(fill(body, y))
         if order == len(self.starts):
-            return _evaluated(claim, *own)
+            return build.by_enclosure(claim, *own)
         t = var(f"#between{order}")
         nonzero = [abstract(formula, x.value) for formula in self._nonzero(self.slopes[order])]
         rising = body if piece.side > 0 else -body
@@ -231,14 +217,16 @@ class Expansion:
 
         everywhere, continuous = continuity_theorem(low, high, rising).args
         closed, lawful = fill(everywhere.args[0], t).args
-        lawfully = for_all(closed, _evaluated(lawful, *inside(closed)))
+        lawfully = for_all(closed, build.by_enclosure(lawful, *inside(closed)))
         continuity = build.node("continuity", continuous, [lawfully], [low, high, rising])
         opened = make("and", lt(low, t), lt(t, high))
         bounds, (smooth, both) = inside(opened), slope_theorem(t, rising).args
-        slope = build.node("differentiate", both, [_evaluated(smooth, *bounds)], [t, rising])
+        slope = build.node(
+            "differentiate", both, [build.by_enclosure(smooth, *bounds)], [t, rising]
+        )
         name, value = both.args[1].args
         higher = _given(self._integrated(below, order + 1, t), *bounds)
-        lawfuls = [_evaluated(fill(formula, t), *bounds) for formula in nonzero]
+        lawfuls = [build.by_enclosure(fill(formula, t), *bounds) for formula in nonzero]
         sign = _sum(le(ZERO, value), [(ONE, [higher], [])], lawfuls)
         sign = build.rewrite(le(ZERO, name), sign, build.part(slope, 1))
         sloping = build.logic(make("and", both.args[0], sign.conclusion), slope, sign)
@@ -252,7 +240,9 @@ class Expansion:
             b=high,
         )
         start = nonnegative(fill(body, piece.anchor))
-        first = self.ctx.need(start) if not self.starts[order] else _evaluated(start)
-        lawfuls = [_evaluated(fill(f, at), *own) for f in nonzero for at in (y, piece.anchor)]
+        first = self.ctx.need(start) if not self.starts[order] else build.by_enclosure(start)
+        lawfuls = [
+            build.by_enclosure(fill(f, at), *own) for f in nonzero for at in (y, piece.anchor)
+        ]
         lawfuls += self.ctx.nonzero([piece.anchor])
         return _sum(claim, [(ONE, [first], []), (ONE, [growth], [])], lawfuls)

@@ -5,8 +5,16 @@ from contextlib import suppress
 
 from ...kernel.errors import Rejected
 from ...kernel.terms import ONE, ZERO, Term, fill, make
-from .. import build
-from ..algebra import (
+from ..binders.linearity import LINEAR, Combination, as_combination, opened, pointwise
+from ..binders.sets import subset
+from ..core.comparisons import Goal
+from ..core.context import Context, Fact
+from ..core.instances import enrich
+from ..core.looking import plausible
+from ..core.relevance import escapes
+from ..core.signs import sign_of
+from ..symbolic import build
+from ..symbolic.algebra import (
     atoms,
     coefficients,
     fraction,
@@ -20,15 +28,8 @@ from ..algebra import (
     scaled,
     total,
 )
-from ..binders.linearity import LINEAR, Combination, as_combination, opened, pointwise
-from ..binders.sets import subset
-from ..build import Node, Stuck, body_of
-from ..comparisons import Goal
-from ..context import Context, Fact
-from ..instances import enrich
-from ..looking import escapes, plausible
-from ..numeric import unknowns
-from ..signs import sign_of
+from ..symbolic.build import Node, Stuck, body_of
+from ..symbolic.unknowns import unknowns
 
 
 def _unit(binder: Term) -> Term:

@@ -12,17 +12,21 @@ from flint import arb, fmpq
 
 from ...kernel.errors import Rejected
 from ...kernel.terms import FALSE, ONE, Term, le, make, num, substitute
-from .. import build
-from ..algebra import atoms, mentions, negated, normal, operators
-from ..build import Node, Stuck
-from ..comparisons import Goal, progressing
-from ..context import Asking, Context, Fact, Part
-from ..looking import connected, plausible, samples
-from ..numeric import Points, closed_value, rational, simplest_between, unknowns
-from ..ranges import outward
-from ..region import solve_for
+from ..core.comparisons import Goal, progressing
+from ..core.context import Context, Fact, Part
+from ..core.looking import plausible, samples
+from ..core.relevance import connected
+from ..core.search import Asking
+from ..numeric.rationals import outward, rational, simplest_between
+from ..numeric.tables import Points, value_at, value_of
+from ..symbolic import build
+from ..symbolic.algebra import atoms, mentions, negated, normal, operators
+from ..symbolic.build import Node, Stuck
+from ..symbolic.slopes import slope_of, smoothness
+from ..symbolic.solving import solve_for
+from ..symbolic.unknowns import closed_value, unknowns
 from .monotone import scalings
-from .taylor import Expansion, Piece, slope_of, smoothness, value_at
+from .taylor import Expansion, Piece
 
 GRID = 12
 MAX_LEVEL = 40
@@ -40,10 +44,6 @@ class Target(NamedTuple):
     weight: int = 1
 
 
-def _value(term: Term) -> arb:
-    return Points(1).values(term)[0]
-
-
 def _own_facts(ctx: Context, x: Term) -> list[Fact]:
     return [f for f in ctx.facts.values() if unknowns(f.polynomial) == (x,) and f.relation != "ne"]
 
@@ -53,7 +53,7 @@ def _closed_bounds(ctx: Context, x: Term, side: int) -> list[Term]:
     return [
         normal(root)
         for slope, root in filter(None, (solve_for(fact.polynomial, x) for fact in facts))
-        if _value(slope) * (1 - 2 * side) > 0 and _value(root).is_finite()
+        if value_of(slope) * (1 - 2 * side) > 0 and value_of(root).is_finite()
     ]
 
 
@@ -63,7 +63,7 @@ def end_of(ctx: Context, x: Term, side: int) -> Node | None:
     if not found:
         others = [end for y in connected(ctx, [x])[1] for end in _closed_bounds(ctx, y, side)]
         found = [end for end in others if plausible(ctx, num(direction) * (x - end))]
-    found.sort(key=lambda end: (-direction * _value(end)).mid())
+    found.sort(key=lambda end: (-direction * value_of(end)).mid())
     column = [] if found else [value.mid() for value in samples(ctx, x).values(x)]
     if column and abs(extreme := (max if side else min)(column)) < 1_000:
         nearest = (extreme + 0.5).floor().mid()
@@ -99,7 +99,7 @@ class Cover:
 
     def prove(self, low: Term, high: Term, level: int = 0) -> Node:
         """It assumes `low <= x` and `x <= high`."""
-        a, b = _value(low), _value(high)
+        a, b = value_of(low), value_of(high)
         grid = Points(GRID + 1, {self.x: [a + (b - a) * i / GRID for i in range(GRID + 1)]})
         columns = [grid.values(target.goal.polynomial) for target in self.targets]
         if any(all(value < 0 for value in row) for row in zip(*columns, strict=True)):
@@ -177,7 +177,7 @@ def _tail(
     ctx: Context, targets: list[Target], x: Term, ends: list[Term | None], side: int
 ) -> Term | None:
     """A point beyond which the goal and its first derivatives keep their signs, up to one end."""
-    far, near = (rational(_value(end)) if end else None for end in (ends[side], ends[1 - side]))
+    far, near = (rational(value_of(end)) if end else None for end in (ends[side], ends[1 - side]))
     direction = 2 * side - 1
     if far is None:
         base = fmpq(0) if near is None else fmpq((near * direction).ceil() * direction)

@@ -1,0 +1,1 @@
+"""The context of a goal, and the steps that every method shares."""

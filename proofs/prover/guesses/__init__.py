@@ -1,0 +1,1 @@
+"""Closed forms and bounds that a method then has to prove."""

@@ -1,0 +1,1 @@
+"""Values at sample points. They guide the search and prove nothing."""

@@ -1,0 +1,1 @@
+"""Terms and certificates, with no regard to what is known."""

@@ -15,8 +15,9 @@ import warnings
 from _thread import start_new_thread
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from types import FrameType
-from typing import NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from .kernel.errors import TooLarge
 from .kernel.native import SCREENS
@@ -83,6 +84,12 @@ def _memory_in_use() -> int:
     return 0
 
 
+def _report_unless_overdue(report: Callable[[Any], object], lost: Any) -> None:
+    """An `Overdue` that lands in a finalizer is lost, and the watcher just raises another."""
+    if not issubclass(lost.exc_type, Overdue):
+        report(lost)
+
+
 def _interrupt(thread: int, error: type[Overdue]) -> None:
     """Not during an import, which could leave a library half loaded for good."""
     import ctypes
@@ -92,6 +99,8 @@ def _interrupt(thread: int, error: type[Overdue]) -> None:
         if frame.f_code.co_filename.startswith("<frozen importlib"):
             return
         frame = frame.f_back
+    if getattr(sys.unraisablehook, "func", None) is not _report_unless_overdue:
+        sys.unraisablehook = partial(_report_unless_overdue, sys.unraisablehook)
     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(error))
 
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from .citations import Citation, Citations, cited
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from .prover.driver import Prover
 
 MAX_EARLIER = 60  # older steps serve only where the author names them
-QUICK_SECONDS = 1.0  # for searches on which passing does not depend
+QUICK_WORK = 1_500  # about a second, for searches that need not succeed
 ASIDE_SECONDS = 3.0  # for a formula that only the document has
 Progress = Callable[[Item], None]
 _NO_POINT = "no point was found at which they hold; give one with assume(..., point={...})"
@@ -132,7 +133,7 @@ class Search:
         if refutation := self.recall(claim, self.cache[key], AT_A_POINT):
             return refutation
         if not self.cache[schema] and is_arithmetic(claim.meaning(claim.statement)):
-            answer = self.ask("refute", claim, min(self.timeout, QUICK_SECONDS), {})
+            answer = self.ask("refute", claim, self.timeout, {}, work=QUICK_WORK)
             if answer.evidence:
                 return replace(answer, key=key)
         self.citations.add(Citation(item.name, item.note, schema))
@@ -156,8 +157,8 @@ class Search:
         point = {name: value for item in context.hypotheses for name, value in item.point.items()}
         arithmetic = context.arithmetic()
         if arithmetic != context:
-            limit = self.timeout if point else min(self.timeout, QUICK_SECONDS)
-            answer = self.ask("satisfy", context.claim(), limit, point)
+            work = inf if point else QUICK_WORK
+            answer = self.ask("satisfy", context.claim(), self.timeout, point, work=work)
             if answer.evidence:
                 return answer
         if not arithmetic.hypotheses:
@@ -228,6 +229,7 @@ class Search:
         earlier: Iterable[Item] = (),
         hinted: Item | None = None,
         hypotheses: tuple[Term, ...] | None = None,
+        work: float = inf,
     ) -> Answer:
         from .prover.task import Help, Use
 
@@ -235,11 +237,9 @@ class Search:
             Use(h.theorem if isinstance(h.theorem, str) else self.established(h.theorem), h.values)
             for h in (hinted.hints if hinted else ())
         ]
-        steps, consistent = (
-            tuple(map(self.established, earlier)),
-            claim.hypotheses in self.satisfied,
-        )
-        help_ = Help(steps, tuple(uses), point, hypotheses, consistent)
+        steps = tuple(map(self.established, earlier))
+        consistent = claim.hypotheses in self.satisfied
+        help_ = Help(steps, tuple(uses), point, hypotheses, consistent, work)
         for _ in range(2):
             outcome = getattr(self.prover, method)(claim, help_, timeout)
             if outcome.evidence is None:

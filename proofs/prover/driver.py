@@ -107,7 +107,8 @@ class _Attempt:
             search.deadline = deadline - explains * min(DIAGNOSIS_SECONDS, timeout / 20)
         try:
             with arithmetic.workprec(PRECISION), _room_to_search():
-                evidence = task(self)
+                with self.shared.search.allowing(0, self.setting.help.work):
+                    evidence = task(self)
                 if evidence is not None:
                     citations = confirm(self.claim, evidence, self.prover.checker)
                     return Outcome(evidence, citations, self.remark(evidence))
@@ -115,6 +116,8 @@ class _Attempt:
         except OutOfTime:
             reason = f"{self.proving.stage or 'neither proved nor refuted'} within {timeout:g} s"
             self.shared.contexts.clear()  # one may be half built
+        except Stuck:
+            return Outcome(None, reason="neither proved nor refuted with the work allowed")
         except TooLarge as error:
             reason = f"too large: {error}"
         except OverflowError:

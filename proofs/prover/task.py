@@ -51,6 +51,7 @@ class Help:
     point: Mapping[str, Term] = field(default_factory=dict)  # of a counterexample or a model
     hypotheses: tuple[Term, ...] | None = None  # if given, a proof may use only these
     consistent: bool = False  # whether a point is known for the arithmetic hypotheses
+    work: float = float("inf")  # a limit that is counted, and so the same on any machine
 
 
 @dataclass(frozen=True)

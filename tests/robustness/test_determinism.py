@@ -1,6 +1,8 @@
 """The same input gives the same report and the same logs."""
 
+import itertools
 from pathlib import Path
+from types import SimpleNamespace
 
 import proofs
 
@@ -35,3 +37,12 @@ def test_the_log_does_not_depend_on_where_the_clock_stops_a_search(derivation, m
     monkeypatch.setattr("proofs.prover.driver._Attempt.diagnosed", further)
     assert proofs.check(file, log="log", timeout=1e-9)["a"].reason != reason
     assert log.read_bytes() == before and b"within 1e-09 s" in before
+
+
+def test_a_false_citation_is_refuted_on_a_slow_machine_too(derivation, monkeypatch):
+    ticks = itertools.count()
+    slow = SimpleNamespace(monotonic=lambda: 2.0 * next(ticks))
+    for module in ("driver", "core.search"):
+        monkeypatch.setattr(f"proofs.prover.{module}.time", slow)
+    file = derivation('doc.cite("c", lambda: x**2 >= x, source="nowhere")')
+    assert proofs.check(file, log=None, timeout=10**6)["c"].verdict == "refuted"

@@ -129,6 +129,20 @@ def test_a_limit_strikes_only_its_own_thread_and_only_inside_it():
     time.sleep(3 * clock.POLL_SECONDS)
 
 
+def test_a_limit_that_strikes_in_a_finalizer_is_silent_and_strikes_again(monkeypatch):
+    lost = []
+    monkeypatch.setattr(sys, "unraisablehook", lambda unraisable: lost.append(unraisable.exc_type))
+
+    def task():
+        type("Endless", (), {"__del__": lambda self: spin()})()
+        type("Faulty", (), {"__del__": lambda self: 1 / 0})()
+        spin()
+
+    with pytest.raises(clock.Overdue):
+        clock.within(0.01, task)
+    assert lost == [ZeroDivisionError]
+
+
 def test_an_enclosing_limit_stands_still():
     def outer():
         before = clock.remaining()

@@ -124,7 +124,7 @@ def documents(folder: Path) -> Target:
     """The readers, and what `scan` makes of the text. The first byte chooses the format."""
     from proofs import InputError
     from proofs.documents.readers import read_document
-    from proofs.scanning.context import statements
+    from proofs.scanning.text.reader import statements
 
     def run(data: bytes) -> None:
         path = folder / f"paper{SUFFIXES[sum(data[:1]) % len(SUFFIXES)]}"

@@ -292,7 +292,7 @@ class Derivation:
             yield self
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        from .reports.display import of_derivation
+        from .reports.notebook import of_derivation
 
         return of_derivation(self)
 

@@ -84,12 +84,12 @@ class Result(Explorable):
         return to_sympy(self.item.term)
 
     def __str__(self) -> str:
-        from .reports.text import explanation
+        from .reports.formats.text import explanation
 
         return explanation(self)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        from .reports.display import of_result
+        from .reports.notebook import of_result
 
         return of_result(self)
 
@@ -188,16 +188,16 @@ class Report:
 
     def html(self) -> str:
         """The page that `--format html` writes."""
-        from .reports.html import render
+        from .reports.formats.html import render
 
         return render(self)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        from .reports.display import of_report
+        from .reports.notebook import of_report
 
         return of_report(self)
 
     def __repr__(self) -> str:
-        from .reports.text import render
+        from .reports.formats.text import render
 
         return render(self)

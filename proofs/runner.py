@@ -163,7 +163,7 @@ class Session:
         changed = content["digest"] != self._digest
         # The JSON comes last, so that the next run mends the Markdown if this one is interrupted.
         if log.name is not None and (changed or not _precedes(readable, path)):
-            from .reports.markdown import TITLE, render_run
+            from .reports.formats.markdown import TITLE, render_run
 
             write_atomically(readable, render_run(self._run), replacing=TITLE)
         if changed:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ..documents.mathematics.paper import statement_of
 from ..kernel.terms import Term
-from ..scanning.statement import Fact, Statement, context_of
+from ..scanning.text.statements import Fact, Statement, context_of
 
 
 class Cue(StrEnum):

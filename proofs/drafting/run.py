@@ -10,16 +10,16 @@ from pathlib import Path
 from ..api import Place, configured
 from ..documents.readers import read_document
 from ..errors import InputError
+from ..reports.summaries import count, coverage_line
 from ..reports.terminal import printable
-from ..reports.wording import count, coverage_line
 from ..results import Run
-from ..scanning.context import statements
 from ..scanning.scanner import Progress
+from ..scanning.text.reader import statements
+from .deciding.steps import Settler
+from .dry_run import Rehearsal
 from .entries import Link, State
-from .quoting import plain
-from .rehearsal import Rehearsal
-from .settling import Settler
-from .source import Origin
+from .writing.quoting import plain
+from .writing.source import Origin
 
 _EXISTS = "this file exists, and is left alone; name another with --output"
 _LONGEST_FORMULA = 200

@@ -19,8 +19,8 @@ from ..notation.scope import Scope
 from ..notation.statements import explained
 from ..prover.numeric.rationals import simplest_between
 from ..prover.symbolic.build import PRECISION
-from ..reports.letters import numeral
-from ..reports.rich import Rich
+from ..reports.author_notation import numeral
+from ..reports.phrases import Rich
 from ..results import Result, Verdict
 from .threshold import NEVER_HOLDS, Estimate, Failures, NoThreshold, estimate
 from .variants import Workbench
@@ -51,7 +51,7 @@ class Threshold(Rich):
     reason: str | None = None  # why an end is missing, or the bracket is wider than was asked
 
     def _lines(self) -> list[Any]:
-        from ..reports.findings import threshold
+        from ..reports.descriptions import threshold
 
         return threshold(self)
 

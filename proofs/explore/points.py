@@ -16,7 +16,7 @@ from ..notation.printer import show
 from ..outline import Item
 from ..prover.refuting.exact_points import tidy
 from ..prover.symbolic.build import PRECISION
-from ..reports.rich import Rich
+from ..reports.phrases import Rich
 from ..results import Result
 from ..suggestions import nearest
 from ..values import values_at
@@ -39,7 +39,7 @@ class Point(Rich):
         return {name: show(value) for name, value in self.point.items()}
 
     def _lines(self) -> list[Any]:
-        from ..reports.findings import point
+        from ..reports.descriptions import point
 
         return point(self)
 

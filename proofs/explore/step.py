@@ -21,7 +21,7 @@ from ..notation.statements import read_written
 from ..outline import Item
 from ..prover.numeric.tables import value_of
 from ..reports.dependencies import Dependencies
-from ..reports.rich import Rich
+from ..reports.phrases import Rich
 from ..results import Result, Run
 from ..suggestions import nearest
 from .variants import Workbench, replaced
@@ -42,7 +42,7 @@ class Uses(Rich):
     unused: tuple[Item, ...]  # hypotheses in force
 
     def _lines(self) -> list[Any]:
-        from ..reports.findings import uses
+        from ..reports.descriptions import uses
 
         return uses(self)
 
@@ -55,7 +55,7 @@ class Needs(Rich):
     without: Mapping[str, Result]
 
     def _lines(self) -> list[Any]:
-        from ..reports.findings import needs
+        from ..reports.descriptions import needs
 
         return needs(self)
 

@@ -12,8 +12,8 @@ from ..outline import Item, Kind
 from ..results import Report, Run, Verdict
 from .chains import chained
 from .dependencies import Dependencies
-from .layout import NODE_ROOM, Place, arrange, components, reduced
-from .steps import failing, is_finding
+from .graph_layout import NODE_ROOM, Place, arrange, components, reduced
+from .tables import failing, is_finding
 from .terminal import printable
 from .typeset import colour, plain
 
@@ -135,7 +135,7 @@ class Graph:
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         """As an image, which even a notebook that is not trusted shows."""
-        from .display import bundle
+        from .notebook import bundle
 
         source = f"data:image/svg+xml;base64,{base64.b64encode(self.svg().encode()).decode()}"
         image = f'<div class="graph"><img alt="dependency graph" src="{source}"></div>'

@@ -7,14 +7,14 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from ..results import Verdict
+from .formats.text import BOLD, GREEN, RED, YELLOW, aligned, painted
+from .summaries import count, point_text
 from .terminal import printable
-from .text import BOLD, GREEN, RED, YELLOW, aligned, painted
-from .wording import count, point_text
 
 if TYPE_CHECKING:
     from ..documents.passage import Location
     from ..scanning.findings import Scan, Scanned, Step
-    from .rich import Line
+    from .phrases import Line
 
 _FORMULAS = ("read as", "given", "nearby identity")
 _LONGEST_TEXT = 300
@@ -111,7 +111,7 @@ def _json(scan: Scan) -> str:
 
 
 def _github(scan: Scan) -> str:
-    from .github import annotation, plain_line
+    from .formats.github import annotation, plain_line
 
     lines = [
         annotation("error", *step.place[:2], step.verdict, _explanation(step))
@@ -127,7 +127,7 @@ def _github(scan: Scan) -> str:
 
 
 def _junit(scan: Scan) -> str:
-    from .junit import Case, document, suite
+    from .formats.junit import Case, document, suite
 
     def cases(scanned: Scanned) -> list[Case]:
         found = [Case("(document)", "error", "error", printable(scanned.error or ""))]
@@ -145,7 +145,7 @@ def _junit(scan: Scan) -> str:
 
 
 def _markdown(scan: Scan, everything: bool) -> str:
-    from .markdown import code, escaped, part
+    from .formats.markdown import code, escaped, part
 
     def entries(steps: list[Step]) -> list[str]:
         lines = []
@@ -163,8 +163,8 @@ def _markdown(scan: Scan, everything: bool) -> str:
 
 
 def _html(scan: Scan, everything: bool) -> str:
-    from .findings import formula
-    from .html import part, whole_page
+    from .descriptions import formula
+    from .formats.html import part, whole_page
     from .typeset import Typesetter
 
     setter = Typesetter()

@@ -14,7 +14,7 @@ from ..kernel.terms import Term
 from ..notation.formulas import to_latex
 from ..notation.printer import RELATIONS, show
 from ..results import Verdict
-from .rich import Line, Name, Phrase
+from .phrases import Line, Name, Phrase
 from .terminal import printable
 
 _LONGEST_TYPESET = 1_500  # characters of the text form

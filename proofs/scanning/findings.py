@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from ..documents.passage import Location
 from ..results import Verdict
-from .reasons import Skip
+from .skips import Skip
 
 _NOWHERE = Location("", 0)
 FAILING = (Verdict.REFUTED, Verdict.UNDEFINED)

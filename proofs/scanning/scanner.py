@@ -17,15 +17,15 @@ from ..kernel.errors import Rejected
 from ..notation.formulas import FormulaError, read_formula
 from ..notation.printer import show
 from ..prover.symbolic.build import PRECISION
-from .cases import Cases
-from .context import Text, statements
+from .arithmetic.interpretation import Unfit
+from .deciding.cases import Cases
+from .deciding.proving import LAST_STOP_SECONDS
+from .deciding.steps import decide
 from .findings import Scanned, Step, skipped
-from .interpretation import Unfit
-from .neighbours import Neighbours
-from .reasons import Skip
-from .statement import Role, Statement
-from .steps import decide
-from .verdicts import LAST_STOP_SECONDS
+from .skips import Skip
+from .text.neighbours import Neighbours
+from .text.reader import Text, statements
+from .text.statements import Role, Statement
 
 _RELATION = re.compile(r"[=<>≤≥≈]|\\(?:[lg]eq?|approx)")
 _COMPARISONS = ("eq", "lt", "le", "gt", "ge", "approx")

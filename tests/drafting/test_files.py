@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 import proofs
 from proofs.cli import main
 from proofs.drafting import run
-from proofs.drafting.quoting import comment, excerpt, literal, literals
+from proofs.drafting.writing.quoting import comment, excerpt, literal, literals
 
 ROOT = Path(__file__).parents[2]
 SENTENCE = "Let $x > 0$. Then $(x+1)^2 = x^2 + 2x + 1 > 2x$.\n"

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 import proofs
-from proofs.reports.layout import EDGE_ROOM, NODE_ROOM, arrange, components, reduced
+from proofs.reports.graph_layout import EDGE_ROOM, NODE_ROOM, arrange, components, reduced
 
 HOSTILE = '<script>alert(1)</script><img src=x onerror="alert(2)">$x$ \\(y\\)'
 

@@ -4,8 +4,8 @@ import pytest
 
 from proofs.documents.readers import read_document
 from proofs.notation.printer import statement_of
-from proofs.scanning.context import statements
-from proofs.scanning.reasons import Skip
+from proofs.scanning.skips import Skip
+from proofs.scanning.text.reader import statements
 
 
 @pytest.fixture

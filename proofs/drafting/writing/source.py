@@ -1,0 +1,287 @@
+"""Writes the sections of a draft as a Python file."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from ...documents.passage import Location
+from ...kernel.terms import Term, make
+from ...notation.printer import show
+from ...scanning.deciding.framing import Setting
+from ...scanning.text.statements import Fact, Role
+from ..entries import Cue, Element, Link, Section, State, is_proposal, stated
+from .calls import Argument, Lambda, String, call, commented, declarations, imports
+from .expressions import INDENT, Symbols, continues, mirrored, words_of
+from .names import Names
+from .quoting import WIDTH, comment, excerpt, literal, plain
+from .ties import Holding, Place, formula_quote
+
+_LONGEST_TITLE = 200
+_LONGEST_CONDITION = 44
+_MARKUP = re.compile(r"[*${}]|\\(?:[()]|text[a-z]*|math[a-z]+|emph)")
+_MERE_EQUATION = "The text only states this equation. It is taken for a definition."
+_NOTES: dict[str, str] = {
+    Cue.LIMIT: "A limit of a sum is an integer.",
+    Cue.REASON: "The text gives this as its reason. It is assumed here, and not proved.",
+    Cue.TACIT: "Not in the text. If it is meant, uncomment it and the steps that need it:",
+    Cue.EARLIER: "Not proved. To take it on trust, uncomment it and the steps that need it:",
+}
+
+
+class Line(NamedTuple):
+    text: str = ""
+    about: tuple[Link | Fact, ...] = ()
+    is_tie: bool = False
+
+    @property
+    def is_code(self) -> bool:
+        return self.text.lstrip()[:1] not in ("", "#")
+
+
+class Origin(NamedTuple):
+    """What the file says of its surroundings."""
+
+    document: str  # as a path from the file
+    main: str  # as the document's locations name it
+    imports_apart: bool
+
+
+def _rank(entry: Link | Fact) -> int:
+    """0 for code, 1 for a proposal, and 2 for any other comment."""
+    if isinstance(entry, Link):
+        return (entry.state is not State.PROVED) + (not entry.follows)
+    return is_proposal(entry)
+
+
+def _conditions(link: Link) -> list[Fact]:
+    """What a commented step must carry itself, as no section is opened for it."""
+    return [] if link.follows else [f for f in link.facts if not (f.lasting or f.symbol)]
+
+
+def _terms(entry: Link | Fact) -> list[Term]:
+    if isinstance(entry, Link):
+        return [*(fact.term for fact in _conditions(entry)), entry.term] if entry.term else []
+    return [stated(entry)]
+
+
+def _chains(facts: list[Fact]) -> list[list[Term]]:
+    chains: list[list[Term]] = []
+    for last, fact in zip([None, *facts], facts, strict=False):
+        if last and fact.cue == Cue.TACIT and not chains[-1][1:] and last.term.op in ("gt", "ge"):
+            from_below = mirrored(last.term)
+            if fact.term.op in ("lt", "le") and continues(from_below, fact.term):
+                chains[-1] = [from_below, fact.term]
+                continue
+        if last and last.location == fact.location and continues(chains[-1][-1], fact.term):
+            chains[-1].append(fact.term)
+        else:
+            chains.append([fact.term])
+    return chains
+
+
+def _paragraph(note: list[str], code: list[str], about: tuple[Link | Fact, ...]) -> list[Line]:
+    lines = [*map(Line, note), *(Line(text, about) for text in code)]
+    return [Line(), *lines, Line()] if note else lines
+
+
+def _tidied(lines: list[Line]) -> list[Line]:
+    """With no blank line at either end, nor two together."""
+    kept = [line for line, after in pairwise([*lines, Line()]) if line.text or after.text]
+    return kept[1:] if kept and not kept[0].text else kept
+
+
+def _title(section: Section) -> str:
+    facts = [element for element in section.body if isinstance(element, Fact)]
+    if title := plain(_MARKUP.sub("", section.title), _LONGEST_TITLE):
+        return title
+    if not facts:
+        return "Untitled"
+    if any(fact.cue == Cue.REASON for fact in facts):
+        return "Given its reasons"
+    chains = _chains([fact for fact in facts if not fact.symbol])
+    said = ", ".join(show(make("and", *chain) if chain[1:] else chain[0]) for chain in chains)
+    if said and len(said) <= _LONGEST_CONDITION:
+        return f"For {said.replace('==', '=')}"
+    letters = [fact.symbol for fact in facts if fact.symbol] or sorted(facts[0].letters)
+    return f"With {plain(', '.join(letters), _LONGEST_CONDITION)} as given here"
+
+
+class Source:
+    """With `uncommented`, it is the file as it will be once all its proposals are taken up."""
+
+    def __init__(self, root: Section, origin: Origin, holding: Holding, uncommented: bool) -> None:
+        self._uncommented = uncommented
+        self._origin, self._holding, self._names = origin, holding, Names()
+        holding.survey(root)
+        entries = [entry for entry, _ in root.walk()]
+        live = [term for entry in entries if self._is_live(entry) for term in _terms(entry)]
+        others = [term for entry in entries if not self._is_live(entry) for term in _terms(entry)]
+        self._symbols = Symbols(
+            term for entry in sorted(entries, key=_rank) for term in _terms(entry)
+        )
+        self._words = {"Derivation"}.union(*map(words_of, live))
+        self._later = set[str]().union(*map(words_of, others))
+        for _, function in self._symbols.declared:
+            self._words |= {"symbols", "Function"} if function else {"symbols"}
+        self._ties: dict[Place, list[tuple[str, Link | Fact]]] = {}
+        self._defined: Counter[str] = Counter()
+        body = self._body(root.body, WIDTH)
+        self.lines = _tidied([*map(Line, self._header()), *body, *self._footer()])
+
+    @property
+    def text(self) -> str:
+        return "".join(f"{line.text}\n" for line in self.lines)
+
+    def _is_live(self, entry: Link | Fact) -> bool:
+        return _rank(entry) <= self._uncommented
+
+    def _header(self) -> Iterator[str]:
+        yield '"""The steps of a document that the kernel proves. Comments show the others."""'
+        yield from ["", *imports(self._words, self._origin.imports_apart)]
+        if later := self._later - self._words:
+            yield from ["", "# For the steps that are commented out:"]
+            yield from commented(imports(later, apart=False))
+        yield from ["", *declarations(self._symbols)]
+        yield from ["", *call("doc = Derivation", [String(self._origin.document)])]
+
+    def _footer(self) -> Iterator[Line]:
+        if self._ties:
+            yield from [Line(), Line("# These stand elsewhere in the text, or in other words.")]
+        for place, members in self._ties.items():
+            names, about = [name for name, _ in members], tuple(entry for _, entry in members)
+            yield from (Line(text, about, True) for text in self._tie(names, place, WIDTH))
+        if self._holding.remarks:
+            yield from [Line(), Line("# False as they stand, so they are held and not checked.")]
+        for text in self._holding.remarks:
+            yield from map(Line, call("doc.remark", [String(formula_quote(text))]))
+
+    @staticmethod
+    def _tie(names: list[str], place: Place, width: int) -> list[str]:
+        listed = list(map(literal, names))
+        if place.quote is None:
+            return call("doc.unstated", listed, width)
+        return call("doc.tie", [listed if listed[1:] else listed[0], String(place.quote)], width)
+
+    # Sections
+
+    def _body(self, body: list[Element], width: int) -> list[Line]:
+        lines: list[Line] = []
+        for _, members in groupby(body, self._statement):
+            first, *rest = members
+            if isinstance(first, Section):
+                lines += self._section(first, width)
+            elif isinstance(first, list):
+                lines += self._step(first, _conditions(first[0]), width)
+            else:
+                lines += self._facts([first, *(x for x in rest if isinstance(x, Fact))], width)
+        return lines
+
+    def _statement(self, element: Element) -> object:
+        """What the hypotheses of one `assume` have in common."""
+        if not isinstance(element, Fact) or element.symbol:
+            return object()
+        if element.cue in _NOTES:
+            return element.cue, self._holding.place(element)
+        return element.sentence, self._holding.place(element)
+
+    def _as_implication(self, section: Section, width: int) -> list[Line] | None:
+        """One relation under the conditions of its own sentence."""
+        *before, last = section.body
+        if section.title or not isinstance(last, list) or last[1:]:
+            return None
+        facts = [
+            fact
+            for fact in before
+            if isinstance(fact, Fact) and fact.sentence == last[0].statement.sentence
+            if not (fact.symbol or fact.cue in _NOTES or self._holding.place(fact))
+        ]
+        is_plain = facts == before and not self._holding.is_alone(last[0])
+        return self._step(last, facts, width) if is_plain else None
+
+    def _section(self, section: Section, width: int) -> list[Line]:
+        if lines := self._as_implication(section, width):
+            return lines
+        body, title = list(section.body), _title(section)
+        live = [x for x in body if any(self._is_live(e) for e, _ in Section("", [x]).walk())]
+        is_shell = not live or (len(live) == 1 and isinstance(live[0], Section))
+        if is_shell and not any(isinstance(x, Fact) for x in body):
+            rule = comment(f"--- {plain(title, width - 9)}", width)
+            return [Line(), *map(Line, rule), *self._body(body, width), Line()]
+        values: list[Fact] = []
+        while live[1:] and isinstance(x := body[0], Fact) and x.role is Role.VALUE:
+            if self._holding.place(x) or len(self._values([*values, x])) > _LONGEST_CONDITION:
+                break
+            values.append(x)
+            del body[0], live[0]
+        opening = "with doc.example" if values else "with doc.section"
+        head = call(opening, [String(title), *[self._values(values)] * bool(values)], width, ":")
+        inner = self._body(body, width - len(INDENT))
+        inner += [Line("pass")] * (not any(line.is_code for line in inner))
+        inner = [x._replace(text=x.text and INDENT + x.text) for x in _tidied(inner)]
+        return [Line(), *(Line(text, tuple(values)) for text in head), *inner, Line()]
+
+    def _values(self, facts: list[Fact]) -> str:
+        pairs = [(self._symbols.expression(f.term.args[0]), show(f.term.args[1])) for f in facts]
+        listed = (f"{ast.unparse(x)}: {v if v.isdigit() else literal(v)}" for x, v in pairs)
+        return f"{{{', '.join(listed)}}}"
+
+    # Items
+
+    def _facts(self, facts: list[Fact], width: int) -> list[Line]:
+        first, symbols = facts[0], self._symbols
+        place, is_live = self._holding.place(first), self._is_live(first)
+        room = width - 2 * (not is_live)
+        if first.symbol:
+            head, value = stated(first).args
+            python, own = symbols.declared[first.symbol, bool(head.args)]
+            listed = ", ".join(ast.unparse(symbols.expression(x)) for x in head.args)
+            code = call("doc.define", [python, Lambda(symbols.expression(value), listed)], room)
+            self._defined[own] += 1
+            name = f"definition of {own}" + f" ({self._defined[own]})" * (self._defined[own] > 1)
+        else:
+            chains = _chains(facts)
+            arguments: list[Argument] = [Lambda(symbols.chain(chain)) for chain in chains]
+            if first.cue == Cue.TACIT:
+                name = self._names.unused("tacit")
+            else:
+                name = self._names.of(chains[-1]) if place else ""
+            code = call("doc.assume", arguments + [f"name={literal(name)}"] * bool(name), room)
+        if place and is_proposal(first):
+            code += self._tie([name], place, room)
+        elif place:
+            self._ties.setdefault(place, []).append((name, first))
+        is_mere = first.symbol and not Setting.is_deliberate(first)
+        note = comment(_MERE_EQUATION if is_mere else _NOTES.get(first.cue, ""), width)
+        return _paragraph(note, code if is_live else commented(code), tuple(facts))
+
+    def _step(self, chain: list[Link], conditions: list[Fact], width: int) -> list[Line]:
+        first, is_live = chain[0], self._is_live(chain[0])
+        found, room = first.statement.occurrence, width - 2 * (not is_live)
+        note = comment(f"{self._at(found.location)} {first.note}", width) if first.note else []
+        terms = [link.term for link in chain if link.term]
+        if not terms:
+            return _paragraph(note, [excerpt(found.text, width)], ())
+        name, body = self._names.of(terms, found.formula.label), self._symbols.chain(terms)
+        if conditions:
+            parts = [self._symbols.chain(links) for links in _chains(conditions)]
+            premise = ast.BoolOp(ast.And(), parts) if parts[1:] else parts[0]
+            body = ast.Call(ast.Name("Implies"), [premise, body], [])
+            (self._words if is_live else self._later).add("Implies")
+        code, place = (
+            call("doc.step", [literal(name), Lambda(body)], room),
+            self._holding.place(first),
+        )
+        if place and first.state is State.PROVED:
+            self._ties[place] = [(name, first)]
+        elif place:
+            code += self._tie([name], place, room)
+        return _paragraph(note, code if is_live else commented(code), tuple(chain))
+
+    def _at(self, place: Location) -> str:
+        file = f" of {place.file.rpartition('/')[2]}" if place.file != self._origin.main else ""
+        return f"Line {place.line}{file}" + (f" (cell {place.cell})" if place.cell else "")

@@ -15,8 +15,8 @@ from ..reports.terminal import printable
 from ..results import Run
 from ..scanning.scanner import Progress
 from ..scanning.text.reader import statements
-from .deciding.steps import Settler
-from .dry_run import Rehearsal
+from .deciding.steps import StepDecider
+from .dry_run import DryRun
 from .entries import Link, State
 from .writing.quoting import plain
 from .writing.source import Origin
@@ -77,10 +77,10 @@ def new(
     name = os.path.relpath(source.parent.resolve() / source.name, file.parent.resolve())
     # A linter takes `proofs` for the project's own code if it has a folder of that name.
     origin = Origin(Path(name).as_posix(), read.files[0], (settings.root / "proofs").is_dir())
-    rehearsal = Rehearsal(Settler(statements(read)), origin, settings, progress)
-    text, run = rehearsal.run()
+    dry_run = DryRun(StepDecider(statements(read)), origin, settings, progress)
+    text, run = dry_run.run()
     _create(file, text)
-    return Draft(file, [*rehearsal.links, *rehearsal.held.values()], run)
+    return Draft(file, [*dry_run.links, *dry_run.held.values()], run)
 
 
 def _create(file: Path, text: str) -> None:

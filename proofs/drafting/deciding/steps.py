@@ -62,7 +62,7 @@ def _is_trivial(link: Link) -> bool:
     return len(sides) == 2 and (sides[0] is sides[1] or all(side.op == "num" for side in sides))
 
 
-class Settler:
+class StepDecider:
     def __init__(self, text: Text) -> None:
         self.text, self.questions, self._premises = text, Questions(), Premises(text)
         self._neighbours = Neighbours(text.statements)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ...documents.passage import Location
 from ...kernel.terms import Term, make
 from ...notation.printer import show
+from ...outline import Item
 from ...scanning.deciding.framing import Setting
 from ...scanning.text.statements import Fact, Role
 from ..entries import Cue, Element, Link, Section, State, is_proposal, stated
@@ -19,7 +20,7 @@ from .calls import Argument, Lambda, String, call, commented, declarations, impo
 from .expressions import INDENT, Symbols, continues, mirrored, words_of
 from .names import Names
 from .quoting import WIDTH, comment, excerpt, literal, plain
-from .ties import Holding, Place, formula_quote
+from .ties import Place, TiePlan, formula_quote
 
 _LONGEST_TITLE = 200
 _LONGEST_CONDITION = 44
@@ -114,10 +115,10 @@ def _title(section: Section) -> str:
 class Source:
     """With `uncommented`, it is the file as it will be once all its proposals are taken up."""
 
-    def __init__(self, root: Section, origin: Origin, holding: Holding, uncommented: bool) -> None:
+    def __init__(self, root: Section, origin: Origin, plan: TiePlan, uncommented: bool) -> None:
         self._uncommented = uncommented
-        self._origin, self._holding, self._names = origin, holding, Names()
-        holding.survey(root)
+        self._origin, self._plan, self._names = origin, plan, Names()
+        plan.survey(root)
         entries = [entry for entry, _ in root.walk()]
         live = [term for entry in entries if self._is_live(entry) for term in _terms(entry)]
         others = [term for entry in entries if not self._is_live(entry) for term in _terms(entry)]
@@ -137,6 +138,11 @@ class Source:
     def text(self) -> str:
         return "".join(f"{line.text}\n" for line in self.lines)
 
+    def entries_of(self, item: Item) -> tuple[Link | Fact, ...]:
+        """Of the entries on an item's line, the one that it states, if that can be told."""
+        about = self.lines[item.line - 1].about if item.line else ()
+        return tuple(x for x in about if x.term and show(x.term) == show(item.term)) or about
+
     def _is_live(self, entry: Link | Fact) -> bool:
         return _rank(entry) <= self._uncommented
 
@@ -155,9 +161,9 @@ class Source:
         for place, members in self._ties.items():
             names, about = [name for name, _ in members], tuple(entry for _, entry in members)
             yield from (Line(text, about, True) for text in self._tie(names, place, WIDTH))
-        if self._holding.remarks:
+        if self._plan.remarks:
             yield from [Line(), Line("# False as they stand, so they are held and not checked.")]
-        for text in self._holding.remarks:
+        for text in self._plan.remarks:
             yield from map(Line, call("doc.remark", [String(formula_quote(text))]))
 
     @staticmethod
@@ -186,8 +192,8 @@ class Source:
         if not isinstance(element, Fact) or element.symbol:
             return object()
         if element.cue in _NOTES:
-            return element.cue, self._holding.place(element)
-        return element.sentence, self._holding.place(element)
+            return element.cue, self._plan.place(element)
+        return element.sentence, self._plan.place(element)
 
     def _as_implication(self, section: Section, width: int) -> list[Line] | None:
         """One relation under the conditions of its own sentence."""
@@ -198,9 +204,9 @@ class Source:
             fact
             for fact in before
             if isinstance(fact, Fact) and fact.sentence == last[0].statement.sentence
-            if not (fact.symbol or fact.cue in _NOTES or self._holding.place(fact))
+            if not (fact.symbol or fact.cue in _NOTES or self._plan.place(fact))
         ]
-        is_plain = facts == before and not self._holding.is_alone(last[0])
+        is_plain = facts == before and not self._plan.is_alone(last[0])
         return self._step(last, facts, width) if is_plain else None
 
     def _section(self, section: Section, width: int) -> list[Line]:
@@ -214,7 +220,7 @@ class Source:
             return [Line(), *map(Line, rule), *self._body(body, width), Line()]
         values: list[Fact] = []
         while live[1:] and isinstance(x := body[0], Fact) and x.role is Role.VALUE:
-            if self._holding.place(x) or len(self._values([*values, x])) > _LONGEST_CONDITION:
+            if self._plan.place(x) or len(self._values([*values, x])) > _LONGEST_CONDITION:
                 break
             values.append(x)
             del body[0], live[0]
@@ -234,7 +240,7 @@ class Source:
 
     def _facts(self, facts: list[Fact], width: int) -> list[Line]:
         first, symbols = facts[0], self._symbols
-        place, is_live = self._holding.place(first), self._is_live(first)
+        place, is_live = self._plan.place(first), self._is_live(first)
         room = width - 2 * (not is_live)
         if first.symbol:
             head, value = stated(first).args
@@ -274,7 +280,7 @@ class Source:
             (self._words if is_live else self._later).add("Implies")
         code, place = (
             call("doc.step", [literal(name), Lambda(body)], room),
-            self._holding.place(first),
+            self._plan.place(first),
         )
         if place and first.state is State.PROVED:
             self._ties[place] = [(name, first)]

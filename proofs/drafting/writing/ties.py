@@ -1,4 +1,4 @@
-"""How the gate is to hold each item of a draft to the text."""
+"""How the gate is to tie each item of a draft to the text."""
 
 from __future__ import annotations
 
@@ -16,12 +16,12 @@ from ..deciding.forms import separated
 from ..entries import Cue, Link, Section
 
 
-class Hold(IntEnum):
+class TieBy(IntEnum):
     """Each is tried if the one before it fails."""
 
     MEANING = 0
     QUOTE = 1
-    NONE = 2
+    NOTHING = 2
 
 
 class Place(NamedTuple):
@@ -52,13 +52,32 @@ def _is_its_formula(fact: Fact) -> bool:
     return bool(readings) and readings[0].term.op == fact.term.op
 
 
+def _subject(entry: Link | Fact) -> Occurrence | Fact:
+    """A link is replaced as its state changes, but its formula stays."""
+    return entry.statement.occurrence if isinstance(entry, Link) else entry
+
+
 @dataclass
-class Holding:
+class TiePlan:
     """`remarks` are formulas that the gate is to hold without trying them."""
 
-    holds: dict[Occurrence | Fact, Hold] = field(default_factory=dict)
+    _methods: dict[Occurrence | Fact, TieBy] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
     _elsewhere: set[Link | Fact] = field(default_factory=set)
+
+    def method(self, entry: Link | Fact) -> TieBy:
+        return self._methods.get(_subject(entry), TieBy.MEANING)
+
+    def choose(self, entry: Link | Fact, method: TieBy) -> None:
+        self._methods[_subject(entry)] = method
+
+    def loosen(self, entry: Link | Fact) -> bool:
+        """Goes on to the next method that changes the file. False if the last has been reached."""
+        method, place = self.method(entry), self.place(entry)
+        self.choose(entry, TieBy.QUOTE if method is TieBy.MEANING else TieBy.NOTHING)
+        if isinstance(entry, Fact) and self.place(entry) == place:
+            self.choose(entry, TieBy.NOTHING)
+        return method is not TieBy.NOTHING
 
     def survey(self, root: Section) -> None:
         """The gate looks for an item in its own section, and gives a formula to one item alone."""
@@ -70,22 +89,22 @@ class Holding:
 
     def is_alone(self, link: Link) -> bool:
         """Whether it is written with no other relation, so that it can be told from them."""
-        return link.is_quoted or link.statement.occurrence in self.holds
+        return link.is_quoted or link.statement.occurrence in self._methods
 
     def place(self, entry: Link | Fact) -> Place | None:
         """None if the gate finds it unaided."""
         if isinstance(entry, Link):
             found = entry.statement.occurrence
-            is_quoted = entry.is_quoted or self.holds.get(found) is Hold.QUOTE
+            is_quoted = entry.is_quoted or self.method(entry) is TieBy.QUOTE
             is_whole = entry.term and entry.term.op == "iff"
             text = " ".join(found.formula.text.split()) if is_whole else found.text
             return Place(found, formula_quote(text)) if is_quoted else None
         if entry.cue == Cue.LIMIT:
             return None
-        where, hold = entry.occurrence or (entry.sentence, entry.letters), self.holds.get(entry)
-        if hold is Hold.NONE or not (entry.occurrence or entry.words):
+        where, method = entry.occurrence or (entry.sentence, entry.letters), self.method(entry)
+        if method is TieBy.NOTHING or not (entry.occurrence or entry.words):
             return Place()
-        if hold is Hold.QUOTE or not _is_its_formula(entry):
+        if method is TieBy.QUOTE or not _is_its_formula(entry):
             return Place(where, _quote(entry))
         if entry in self._elsewhere and entry.cue == Cue.EARLIER:
             return Place()

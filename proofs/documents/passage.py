@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
 from ..errors import InputError
 
+Span = tuple[int, int]  # of offsets
 MAX_BYTES = 50_000_000
 MAX_LINES = 1_000_000
 _SPACES = dict.fromkeys(map(ord, "\u00a0\u2002\u2003\u2007\u2009\u200a\u202f"), " ")
@@ -20,6 +22,9 @@ class Location(NamedTuple):
     file: str
     line: int
     cell: int | None = None  # in a notebook, counted from 1
+
+    def error(self, reason: str) -> InputError:
+        return InputError(reason, self.file, self.line)
 
 
 class Passage:
@@ -32,9 +37,7 @@ class Passage:
 
     @classmethod
     def of_file(cls, text: str, file: str) -> Passage:
-        starts = [0]
-        for line in text.split("\n")[:-1]:
-            starts.append(starts[-1] + len(line) + 1)
+        starts = line_starts(text)
         return cls(text, starts, [Location(file, line + 1) for line in range(len(starts))])
 
     @classmethod
@@ -61,8 +64,11 @@ class Passage:
         return Passage(self.text[start:end], starts, self.locations[first:last])
 
     def error(self, reason: str, offset: int) -> InputError:
-        location = self.locate(offset)
-        return InputError(reason, location.file, location.line)
+        return self.locate(offset).error(reason)
+
+
+def line_starts(text: str, offset: int = 0) -> list[int]:
+    return list(accumulate((len(line) + 1 for line in text.split("\n")[:-1]), initial=offset))
 
 
 def tidy(text: str) -> str:

@@ -17,9 +17,8 @@ from ..english.quotes import Found, Quote
 from ..english.words import Words, marker
 from ..mathematics.occurrences import Occurrence, links_of
 from ..mathematics.paper import SIDED, Role, is_name, relations, statement_of
-from ..passage import Location, Passage
+from ..passage import Location, Passage, Span
 from .index import ReadDocument
-from .sections import Span
 
 _ONE_FORMULA = re.compile(r"\$[^$]+\$")
 _SIDE = "aleph"  # stands for `{}` inside a quoted formula

@@ -14,7 +14,8 @@ from ..english.lexicon import NUMBER_WORDS
 from ..english.words import Words
 from ..mathematics.meanings import Meanings
 from ..mathematics.occurrences import Occurrence, occurrences
-from .sections import Sections, Span
+from ..passage import Span
+from .sections import Sections
 
 
 class ReadDocument:

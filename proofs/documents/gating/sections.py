@@ -10,8 +10,8 @@ from ...ties import Section, Ties
 from ..document import Document
 from ..english.quotes import Quote
 from ..english.words import STOP, Words, tokens
+from ..passage import Span
 
-Span = tuple[int, int]
 _NUMBERING = re.compile(r"^\d+\.[\d.]*\s")
 
 

@@ -6,7 +6,8 @@ import re
 from bisect import bisect_left
 from functools import cached_property
 
-from ..document import Findings
+from ..document import Formula
+from .builder import Builder
 
 _ENVIRONMENTS = (
     "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math|dmath"
@@ -20,7 +21,13 @@ _IN_MARKDOWN = re.compile(
     rf"|(?P<doubled>\\\\[(\[](?!-?[\d.]+ ?[a-z]{{2}}\]))|{_MATH}|\\.|\]\([^()\s]*\)|https?://[^\s$<>]*",
     re.DOTALL,
 )
-_CLOSERS = {"$$": r"(?<!\\)\$\$", "\\(": r"\\\)", "\\[": r"(?<!\\)\\\]|(?<=\\\\)\\\]"}
+_CLOSERS = {
+    "$$": r"(?<!\\)\$\$",
+    r"\(": r"\\\)",
+    r"\[": r"(?<!\\)\\\]|(?<=\\\\)\\\]",
+    r"\\(": r"\\\\\)",  # doubled, to get through Markdown's own escapes
+    r"\\[": r"\\\\\]",
+}
 _INLINE = re.compile(
     r"(?:\\(?:text\w*|[mh]box)\s*\{[^{}$]*(?:\$[^{}$]*\$[^{}$]*)*+\}|\\.|[^$\\])*+", re.S
 )
@@ -32,11 +39,11 @@ _NAME = re.compile(r"[ \t]*(?:\{#([\w:.-]+)\}|\(([\w:.-]+)\)[ \t]*(?=\n|$))")
 _QUOTE = re.compile(r"^(?:[ \t]*>)+", re.MULTILINE)
 
 
-class Scanner:
+class DelimiterScanner:
     """Each search for a closing delimiter is remembered, so unclosed ones cost no extra pass."""
 
-    def __init__(self, findings: Findings, start: int, end: int, markdown: bool) -> None:
-        self.findings, self.text = findings, findings.source.text
+    def __init__(self, builder: Builder, start: int, end: int, markdown: bool) -> None:
+        self.builder, self.text = builder, builder.source.text
         self.start, self.end, self.markdown = start, end, markdown
         self.found: dict[str, tuple[int, int]] = {}
 
@@ -70,7 +77,7 @@ class Scanner:
             if match:
                 at = self.opened(match)
             elif pending:
-                self.findings.hide(*pending[-1])
+                self.builder.hide(*pending[-1])
                 at = pending.pop()[1]
             else:
                 return
@@ -96,11 +103,11 @@ class Scanner:
         if close == end or (is_inline and close > self.next(_PARAGRAPH_END, at)[0]):
             return at
         if kind == "role":
-            self.findings.add_formula((match.start(), end), (at, close), display=False)
+            self.builder.add_formula((match.start(), end), (at, close), display=False)
         elif kind == "comment":
-            self.findings.comment(match.start(), end, self.text[at:close])
+            self.builder.comment(match.start(), end, self.text[at:close])
         else:
-            self.findings.hide(match.start(), end)
+            self.builder.hide(match.start(), end)
         return end
 
     def inline(self, match: re.Match[str]) -> int:
@@ -116,10 +123,7 @@ class Scanner:
 
     def display(self, match: re.Match[str]) -> int:
         at, name = match.end(), match["name"]
-        if name:
-            closer = rf"\\end\s*\{{{re.escape(name)}\}}"
-        else:
-            closer = _CLOSERS.get(match[0]) or (r"\\\\\)" if match[0][-1] == "(" else r"\\\\\]")
+        closer = rf"\\end\s*\{{{re.escape(name)}\}}" if name else _CLOSERS[match[0]]
         close, end = self.next(closer, at)
         is_inline = match[0][-1] == "(" or name == "math"
         paragraph_end = self.next(_PARAGRAPH_END, at)
@@ -134,8 +138,8 @@ class Scanner:
         return bool(_SENTENCE.search(_TEXT.sub("", self.text[start : min(close, start + 2000)])))
 
     def unclosed(self, match: re.Match[str]) -> int:
-        location = self.findings.source.locate(match.start())
-        self.findings.warnings.append((location, f"{match[0]} is never closed"))
+        location = self.builder.source.locate(match.start())
+        self.builder.warnings.append((location, f"{match[0]} is never closed"))
         return match.end()
 
     def formula(self, match: re.Match[str], close: int, end: int, display: bool) -> int:
@@ -143,15 +147,19 @@ class Scanner:
         inner = (start, end) if match["name"] else (match.end(), close)
         named = _NAME.match(self.text, end, self.end) if display and self.markdown else None
         end = named.end() if named else end
-        count = len(self.findings.formulas)
-        self.findings.add_formula((start, end), inner, display, named and (named[1] or named[2]))
-        if self.markdown and "\n" in self.text[start:close] and self.findings.formulas[count:]:
-            line_start = self.text.rfind("\n", 0, start) + 1
-            if quote := _QUOTE.match(self.text, line_start):
-                source = self.findings.formulas[-1].source
-                marks = re.compile(rf"(?<=\n)(?:[ \t]*>){{1,{quote[0].count('>')}}}")
-                source.text = marks.sub(lambda mark: " " * len(mark[0]), source.text)
+        count = len(self.builder.formulas)
+        self.builder.add_formula((start, end), inner, display, named and (named[1] or named[2]))
+        is_added = len(self.builder.formulas) > count
+        if self.markdown and is_added and "\n" in self.text[start:close]:
+            self.unquote(self.builder.formulas[-1])
         return end
+
+    def unquote(self, formula: Formula) -> None:
+        """In a block quote, the `>` that starts each further line is no relation."""
+        line_start = self.text.rfind("\n", 0, formula.start) + 1
+        if quote := _QUOTE.match(self.text, line_start):
+            marks = re.compile(rf"(?<=\n)(?:[ \t]*>){{1,{quote[0].count('>')}}}")
+            formula.source.text = marks.sub(lambda mark: " " * len(mark[0]), formula.text)
 
 
 def _is_money(inside: str, after: str) -> bool:

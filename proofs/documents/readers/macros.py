@@ -6,7 +6,9 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..passage import Passage
+from ...notation.braces import closing_braces
+from ..passage import Location, Passage
+from .builder import Builder
 
 MAX_DEPTH = 40
 FREE_EXPANSION = 200_000  # characters that macros may write, beyond GROWTH times the input
@@ -19,7 +21,6 @@ _CONTROL = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
 _ARGUMENT = re.compile(r"\s*(\\[A-Za-z@]+|\\.|\S)", re.DOTALL)
 _OPTIONAL = re.compile(r"[ \t]*\[((?:[^\[\]{}]|\{[^{}]*\}){0,200})\]")
 _PARAMETERS = re.compile(r"[^{}]{0,80}(?=\{)")
-_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 # A body that programs TeX is not mathematics, so its macro stays as it is written.
 _PROGRAM = re.compile(
     r"\\[A-Za-z]*@|\\(?:if(?!f\b)|csname|expandafter|mathchoice|mathpalette|def\b|let\b)"
@@ -37,18 +38,11 @@ class Arguments:
 
     def __init__(self, source: Passage) -> None:
         self.source, self.at = source, 0
-        self.closing: dict[int, int] = {}
-        opened = []
-        for brace in _BRACE.finditer(source.text):
-            if brace[0] == "{":
-                opened.append(brace.start())
-            elif brace[0] == "}" and opened:
-                self.closing[opened.pop()] = brace.start()
+        self.closing = closing_braces(source.text)
 
-    def accept(self, sign: str) -> bool:
-        found = self.source.text.startswith(sign, self.at)
-        self.at += found
-        return found
+    def accept(self, sign: str) -> None:
+        if self.source.text.startswith(sign, self.at):
+            self.at += len(sign)
 
     def optional(self) -> Passage | None:
         match = _OPTIONAL.match(self.source.text, self.at)
@@ -120,23 +114,13 @@ class Macros:
         return Passage.joined([*parts, source.part(copied, len(source.text))]) if parts else source
 
     def _use(self, name: str, arguments: Arguments, start: int, depth: int) -> Passage | None:
+        """None if an argument is missing."""
         source, macro = arguments.source, self.table[name]
         location = source.locate(start)
-        values = []
-        arguments.at += macro.arity > 0 and source.text.startswith("*", arguments.at)
-        if macro.default is not None:
-            values.append(arguments.optional() or Passage.at(macro.default, location))
-        while len(values) < macro.arity:
-            value = arguments.required()
-            if value is None:
-                return None
-            values.append(value)
-        parts = []
-        for place, piece in enumerate(re.split(r"(?<!\\)#([1-9])", macro.body)):
-            is_argument = place % 2 and int(piece) <= len(values)
-            parts.append(values[int(piece) - 1] if is_argument else Passage.at(piece, location))
-            if re.search(r"\\[A-Za-z]+$", parts[-1].text[-40:]):  # keep it from the next letter
-                parts.append(Passage.at(" ", location))
+        values = _values(macro, arguments, location)
+        if values is None:
+            return None
+        parts = _filled(macro, values, location)
         if source.text[start - 1 : start] in ("^", "_"):
             parts = [Passage.at("{", location), *parts, Passage.at("}", location)]
         written = Passage.joined(parts)
@@ -157,32 +141,84 @@ class Macros:
             self.table[name] = macro
 
     def _definition(self, definer: str, arguments: Arguments) -> Macro | None:
+        """None for what is left as it is written."""
         if definer == "let":
-            target = arguments.text()
-            target = arguments.text() if target == "=" else target
-            if target not in self.table:
-                self.saved.add(target)
-            return (
-                None
-                if target in ("\\relax", "\\undefined")
-                else self.table.get(target, Macro(target))
-            )
+            return self._copy(arguments)
         if definer == "DeclareMathOperator":
             return Macro(f"\\operatorname{{{arguments.text()}}}")
         if definer == "DeclarePairedDelimiter":
             return Macro(f"\\left{arguments.text()} #2\\right{arguments.text()}", 2, "")
         if definer.endswith("def"):
-            match = _PARAMETERS.match(arguments.source.text, arguments.at)
-            if not match:
-                return None
-            arguments.at = match.end()
-            body = arguments.text()
-            return (
-                Macro(body, match[0].count("#")) if re.fullmatch(r"\s*(?:#\d)*", match[0]) else None
-            )
+            return _primitive_definition(arguments)
         count, default, body = arguments.optional(), arguments.optional(), arguments.text()
         if definer.endswith("environment"):
             arguments.required()
             return None
         number = int(count.text) if count and re.fullmatch(r"\s*[0-9]\s*", count.text) else 0
         return Macro(body, number, default.text if default else None)
+
+    def _copy(self, arguments: Arguments) -> Macro | None:
+        target = arguments.text()
+        if target == "=":
+            target = arguments.text()
+        if target not in self.table:
+            self.saved.add(target)
+        if target in ("\\relax", "\\undefined"):
+            return None
+        return self.table.get(target, Macro(target))
+
+
+def _primitive_definition(arguments: Arguments) -> Macro | None:
+    r"""That of a `\def`, unless text stands between its parameters."""
+    parameters = _PARAMETERS.match(arguments.source.text, arguments.at)
+    if not parameters:
+        return None
+    arguments.at = parameters.end()
+    body = arguments.text()
+    is_plain = re.fullmatch(r"\s*(?:#\d)*", parameters[0])
+    return Macro(body, parameters[0].count("#")) if is_plain else None
+
+
+def _values(macro: Macro, arguments: Arguments, location: Location) -> list[Passage] | None:
+    values = []
+    if macro.arity:
+        arguments.accept("*")
+    if macro.default is not None:
+        values.append(arguments.optional() or Passage.at(macro.default, location))
+    while len(values) < macro.arity:
+        value = arguments.required()
+        if value is None:
+            return None
+        values.append(value)
+    return values
+
+
+def _filled(macro: Macro, values: list[Passage], location: Location) -> list[Passage]:
+    """The pieces of a macro's body, with the values in place of its parameters."""
+    parts = []
+    for place, piece in enumerate(re.split(r"(?<!\\)#([1-9])", macro.body)):
+        is_parameter = place % 2 and int(piece) <= len(values)
+        parts.append(values[int(piece) - 1] if is_parameter else Passage.at(piece, location))
+        if re.search(r"\\[A-Za-z]+$", parts[-1].text[-40:]):  # keep it from the next letter
+            parts.append(Passage.at(" ", location))
+    return parts
+
+
+def expand_in_formulas(builder: Builder, macros: Macros) -> None:
+    """Outside LaTeX, macros are defined in formulas or between them, and used only in formulas."""
+    formulas, at = [], 0
+    for formula in sorted(builder.formulas, key=lambda formula: formula.start):
+        _define_in_prose(builder, macros, at, formula.start)
+        source, at = macros.expanded(formula.source), formula.end
+        if source.text.strip():
+            formulas.append(formula._replace(source=source))
+        else:
+            builder.hide(formula.start, formula.end)
+    _define_in_prose(builder, macros, at, len(builder.source.text))
+    builder.formulas = formulas
+
+
+def _define_in_prose(builder: Builder, macros: Macros, start: int, end: int) -> None:
+    if "\\" in builder.source.text[start:end]:
+        for first, last in macros.defined_in(builder.source.part(start, end)):
+            builder.hide(start + first, start + last)

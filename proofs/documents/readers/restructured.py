@@ -2,7 +2,8 @@
 
 import re
 
-from ..document import Findings
+from ..passage import Passage
+from .builder import Builder
 
 _DIRECTIVE = re.compile(r"\s*(?:[-*+] +|\d+\. +|#\. +)?(\.\.)(?: +([\w:-]+?) ?::(?: +|$)| +|$)")
 _OPTION = re.compile(r"\s+:([\w-]+):(?: +(.*)|$)")
@@ -17,49 +18,74 @@ _CODE = frozenset(
 )
 
 
-def read(findings: Findings) -> None:
-    lines = list(re.finditer(r"^.*$", findings.source.text, re.MULTILINE))
-    styles: dict[tuple[str, bool], int] = {}
-    math_is_default, place = False, 0
-    while place < len(lines):
+def read(source: Passage) -> Builder:
+    builder = Builder(source)
+    blocks = _Blocks(builder)
+    place = 0
+    while place < len(blocks.lines):
+        place = blocks.read(place)
+    for literal in _LITERAL.finditer(builder.apply_hiding()):
+        builder.hide(*literal.span())
+    for role in _ROLE.finditer(builder.apply_hiding()):
+        before, after = role[1], role[3]
+        if ":math:" in (before, after) or (blocks.math_is_default and not (before or after)):
+            builder.add_formula(role.span(), role.span(2), display=False)
+        elif after != "_":  # a link is prose
+            builder.hide(*role.span())
+    return builder
+
+
+class _Blocks:
+    """Each method reads what starts at a line, and returns the index of the line after it."""
+
+    def __init__(self, builder: Builder) -> None:
+        self.builder, self.math_is_default = builder, False
+        self.lines = list(re.finditer(r"^.*$", builder.source.text, re.MULTILINE))
+        self.levels: dict[tuple[str, bool], int] = {}  # of each style of heading
+
+    def read(self, place: int) -> int:
+        lines, after = self.lines, place + 1
         line = lines[place][0].rstrip()
-        directive = _DIRECTIVE.match(line)
-        after = place + 1
-        if directive and (directive[2] in (None, "math") or directive[2] in _CODE):
-            after = _block_end(lines, place, directive.start(1))
-            span = lines[place].start() + directive.start(1), lines[after - 1].end()
-            if directive[2] == "math":
-                _math(findings, lines[place:after], lines[place].start() + directive.end(), span[0])
-            elif directive[2]:
-                findings.hide(*span)
-            elif line[directive.end() :].startswith("["):  # a footnote is prose
-                after = place + 1
-            else:
-                findings.comment(*span, findings.source.text[span[0] + 2 : span[1]])
-        elif directive:
-            math_is_default |= directive[2] == "default-role" and line.endswith("math")
-        elif line.endswith("::") and not _UNDERLINE.fullmatch(line):
+        if directive := _DIRECTIVE.match(line):
+            return self.directive(place, directive)
+        if line.endswith("::") and not _UNDERLINE.fullmatch(line):
             after = _block_end(lines, place, _indent(line))
-            findings.hide(lines[place].end(), lines[after - 1].end())
+            self.builder.hide(lines[place].end(), lines[after - 1].end())
         elif line.lstrip().startswith(">>>"):
             while after < len(lines) and lines[after][0].strip():
                 after += 1
-            findings.hide(lines[place].start(), lines[after - 1].end())
-        elif line and after < len(lines) and _UNDERLINE.fullmatch(rule := lines[after][0].rstrip()):
-            overlined = place > 0 and lines[place - 1][0].rstrip() == rule
-            level = styles.setdefault((rule[0], overlined), len(styles) + 1)
-            findings.add_heading(line, level, *lines[place].span())
-            findings.hide(*lines[after].span())
-            findings.hide(lines[place - overlined].start(), lines[place].start())
-            after += 1
-        place = after
-    for literal in _LITERAL.finditer(findings.apply_hiding()):
-        findings.hide(*literal.span())
-    for role in _ROLE.finditer(findings.apply_hiding()):
-        if ":math:" in (role[1], role[3]) or (math_is_default and not (role[1] or role[3])):
-            findings.add_formula(role.span(), role.span(2), display=False)
-        elif role[3] != "_":
-            findings.hide(*role.span())
+            self.builder.hide(lines[place].start(), lines[after - 1].end())
+        elif line and after < len(lines) and _UNDERLINE.fullmatch(lines[after][0].rstrip()):
+            return self.heading(place)
+        return after
+
+    def directive(self, place: int, directive: re.Match[str]) -> int:
+        """One without a name is a comment, or a footnote."""
+        name, rest = directive[2], directive.string[directive.end() :]
+        if name == "default-role" and rest.endswith("math"):
+            self.math_is_default = True
+        is_prose = name not in ("math", *_CODE) if name else rest.startswith("[")
+        if is_prose:
+            return place + 1
+        offset, after = self.lines[place].start(), _block_end(self.lines, place, directive.start(1))
+        start, end = offset + directive.start(1), self.lines[after - 1].end()
+        if name == "math":
+            _math(self.builder, self.lines[place:after], offset + directive.end(), start)
+        elif name:
+            self.builder.hide(start, end)
+        else:
+            self.builder.comment(start, end, self.builder.source.text[start + len("..") : end])
+        return after
+
+    def heading(self, place: int) -> int:
+        title, rule = self.lines[place], self.lines[place + 1]
+        overlined = place > 0 and self.lines[place - 1][0].rstrip() == rule[0].rstrip()
+        level = self.levels.setdefault((rule[0][0], overlined), len(self.levels) + 1)
+        self.builder.add_heading(title[0], level, *title.span())
+        self.builder.hide(*rule.span())
+        if overlined:
+            self.builder.hide(self.lines[place - 1].start(), title.start())
+        return place + 2
 
 
 def _indent(line: str) -> int:
@@ -78,7 +104,7 @@ def _block_end(lines: list[re.Match[str]], place: int, indent: int) -> int:
     return end
 
 
-def _math(findings: Findings, lines: list[re.Match[str]], argument: int, start: int) -> None:
+def _math(builder: Builder, lines: list[re.Match[str]], argument: int, start: int) -> None:
     """As in Sphinx, a blank line separates two equations, unless the block is not to be wrapped."""
     options: dict[str, str | None] = {}
     spans = [(argument, lines[0].end())]
@@ -91,7 +117,7 @@ def _math(findings: Findings, lines: list[re.Match[str]], argument: int, start: 
         else:
             spans[-1] = spans[-1][0], line.end()
     for span in spans:
-        if findings.source.text[slice(*span)].strip():
+        if builder.source.text[slice(*span)].strip():
             label = options.get("label") or options.get("name")
-            findings.add_formula((start, span[1]), span, display=True, label=label)
+            builder.add_formula((start, span[1]), span, display=True, label=label)
             start = span[1]

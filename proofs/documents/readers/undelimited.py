@@ -1,4 +1,4 @@
-"""Finds formulas and headings in text that has no markup for them.
+"""Finds the formulas that have no delimiters.
 
 A formula is a run of space-separated chunks, none of them a word, with at least one that only
 mathematics would use. A line end counts as a space, so reflowing a paragraph changes nothing.
@@ -7,11 +7,14 @@ mathematics would use. A line end counts as a space, so reflowing a paragraph ch
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 from unicodedata import normalize
 
-from ..document import Findings, Formula, overwritten
+from ..document import Formula
+from ..passage import Span
+from .builder import FILLER, Builder, overwritten
 
-_FILLER = "\ue000"  # stands over delimited formulas, and counts as a word
 _TABLE = re.compile(r"^.*\n(?=.*\|)(?=.*--)[-|: ]++(?:\n(?=.*\|).*)*", re.MULTILINE)
 _CHUNK = re.compile(r"(?:\\(?:text\w*|mbox|operatorname)\s*\{[^{}]{0,200}\}|[^\s—])+|—")
 _NOT_WORDS = re.compile(
@@ -37,16 +40,16 @@ _MARKUP = re.compile(r"\\(?:[a-z]*ref|cite\w*|new\w+|renew\w+|def|index|label|\w
 _ABBREVIATION_OR_TAG = re.compile(r"\W*(?:[a-z]\.){2,}\W*|\W*</?[a-z].*>\W*|.*\w['’]s\W*")
 _REFERENCE = re.compile(r"(?:[A-Z][a-z]+\.?|§)$")
 _MARKER = re.compile(r"[-*+•>|]|#+|\d+[.)]")
-_ENDS_SENTENCE = (".", "?", "!", ":", "$", "\\]", "\\)", _FILLER)
-_SHORT_LINE = 80
+_LONGEST_TAG = 80
 
 
+@lru_cache(maxsize=4096)
 def _is_word(chunk: str) -> bool:
     if chunk in _SHORT_WORDS or (chunk.isalpha() and len(chunk) > 6):
         return True
-    if _FILLER in chunk or "`" in chunk or chunk == "—" or _MARKUP.search(chunk):
+    if FILLER in chunk or "`" in chunk or chunk == "—" or _MARKUP.search(chunk):
         return True
-    if len(chunk) < _SHORT_LINE and _ABBREVIATION_OR_TAG.fullmatch(chunk):
+    if len(chunk) < _LONGEST_TAG and _ABBREVIATION_OR_TAG.fullmatch(chunk):
         return True
     is_dense = bool(re.search(r"\\[A-Za-z]|[\^√]", chunk))
     for run in _LETTERS.findall(_NOT_WORDS.sub(" ", chunk)):
@@ -70,45 +73,69 @@ def _is_operator(chunk: str) -> bool:
     )
 
 
-def find_formulas(findings: Findings) -> None:
-    taken = [(formula.start, formula.end) for formula in findings.formulas]
-    text = overwritten(findings.apply_hiding(), taken, _FILLER)
-    # A dash is a chunk of its own, so it keeps a table's cells apart.
-    text = _TABLE.sub(lambda table: table[0].replace("|", "—"), text) if "|" in text else text
-    run: list[re.Match[str]] = []
-    depth = last_end = 0
-    before, in_list, related = "", False, False
-    is_word: dict[str, bool] = {}
+def find_formulas(builder: Builder) -> None:
+    taken = [(formula.start, formula.end) for formula in builder.formulas]
+    text = overwritten(builder.apply_hiding(), taken, FILLER)
+    if "|" in text:  # a dash is a chunk of its own, so it keeps a table's cells apart
+        text = _TABLE.sub(lambda table: table[0].replace("|", "—"), text)
+    for run in _runs(text):
+        start, end = _trimmed(text, *_without_stray_words(run))
+        if _is_formula(text[start:end]):
+            source, display = builder.source.part(start, end), _stands_alone(text, start, end)
+            builder.formulas.append(Formula(source, start, end, display, delimited=False))
 
-    def close() -> None:
-        nonlocal depth, related
-        if run:
-            _add(findings, text, run, before)
-        run.clear()
-        depth, related = 0, False
 
+class _Run:
+    """Chunks that follow one another, none of them a word."""
+
+    def __init__(self, word_before: str) -> None:
+        self.word_before = word_before
+        self.chunks: list[re.Match[str]] = []
+        self.depth = 0  # of the brackets that are open
+        self.has_relation = False
+
+    def add(self, chunk: re.Match[str]) -> None:
+        self.chunks.append(chunk)
+        self.depth += _depth(chunk[0])
+        self.has_relation = self.has_relation or bool(_RELATION.search(chunk[0]))
+
+    def next_run(self, chunk: re.Match[str], line_ends: int) -> _Run | None:
+        """A new run, if this one ends before the chunk."""
+        could_end = bool(self.chunks) and self.depth <= 0
+        if line_ends > 1 or (could_end and _ends_formula(self.chunks[-1][0], chunk[0])):
+            return _Run("")
+        if (
+            could_end
+            and line_ends
+            and self.has_relation
+            and _starts_anew(self.chunks[-1][0], chunk)
+        ):
+            return _Run(self.word_before)
+        return None
+
+
+def _runs(text: str) -> Iterator[_Run]:
+    run, last_end, in_list = _Run(""), 0, False
     for match in _CHUNK.finditer(text):
         chunk = match[0]
-        breaks = text.count("\n", last_end, match.start()) if last_end else 1
+        line_ends = text.count("\n", last_end, match.start()) if last_end else 1
         last_end = match.end()
-        if breaks > 1 or (run and depth <= 0 and _ends_formula(run[-1][0], chunk)):
-            close()
-            before = ""
-        elif breaks and related and depth <= 0 and _starts_anew(text, run[-1][0], match):
-            close()
-        if breaks:
-            in_sentence = bool(run) or (chunk == "+" and before.isalpha())
+        if following := run.next_run(match, line_ends):
+            if run.chunks:
+                yield run
+            run = following
+        if line_ends:
+            in_sentence = bool(run.chunks) or (chunk == "+" and run.word_before.isalpha())
             in_list = bool(_MARKER.fullmatch(chunk)) and (in_list or not in_sentence)
-        if chunk not in is_word:
-            is_word[chunk] = _is_word(chunk)
-        if is_word[chunk] or (breaks and in_list) or (chunk == "|" and depth <= 0 and in_list):
-            close()
-            before = chunk if is_word[chunk] else ""
+        is_marker = in_list and (line_ends or (chunk == "|" and run.depth <= 0))
+        if is_marker or _is_word(chunk):
+            if run.chunks:
+                yield run
+            run = _Run(chunk if _is_word(chunk) else "")
         else:
-            run.append(match)
-            depth += _depth(chunk)
-            related = related or bool(_RELATION.search(chunk))
-    close()
+            run.add(match)
+    if run.chunks:
+        yield run
 
 
 def _ends_formula(last: str, following: str) -> bool:
@@ -122,45 +149,43 @@ def _ends_formula(last: str, following: str) -> bool:
     )
 
 
-def _starts_anew(text: str, last: str, following: re.Match[str]) -> bool:
+def _starts_anew(last: str, following: re.Match[str]) -> bool:
     """Whether a line holds a relation of its own, and neither line leads into the other."""
-    line = text[following.start() : following.start() + 200].partition("\n")[0]
-    joined = last[-1] in _RELATIONS + _OPERATORS or line[0] in _RELATIONS + _OPERATORS.replace(
-        "|", ""
-    )
+    line = following.string[following.start() : following.start() + 200].partition("\n")[0]
+    signs = _RELATIONS + _OPERATORS
+    joined = last[-1] in signs or (line[0] in signs and line[0] != "|")
     is_latex = "\\" in line or "\\" in last
     is_display = bool(_RELATION.search(line)) and not any(map(_is_word, line.split()))
     return is_display and not joined and not is_latex
 
 
-def _add(findings: Findings, text: str, run: list[re.Match[str]], before: str) -> None:
-    if len(run) > 1 and not _is_operator(run[1][0]):
-        is_article = run[0][0] in ("a", "A", "I") and run[1][0][0] not in "\\^_"
-        if is_article or (
-            _REFERENCE.match(before)
-            and run[0][0].replace(".", "").isdigit()
-            and run[1][0][0] != "\\"
-        ):
-            run = run[1:]
-    while len(run) > 1 and (
-        (run[-1][0] in ("a", "log", "max", "min") and not _is_operator(run[-2][0]))
-        or run[-1][0] in ("(", ":")
+def _without_stray_words(run: _Run) -> Span:
+    """Leave out an article, the number in "Lemma 3", and a last "log" that is meant as a word."""
+    texts = [chunk[0] for chunk in run.chunks]
+    first, last = 0, len(texts) - 1
+    if last and not _is_operator(texts[1]):
+        is_article = texts[0] in ("a", "A", "I") and texts[1][0] not in "\\^_"
+        is_number = texts[0].replace(".", "").isdigit() and texts[1][0] != "\\"
+        if is_article or (is_number and _REFERENCE.match(run.word_before)):
+            first = 1
+    while last > first and (
+        (texts[last] in ("a", "log", "max", "min") and not _is_operator(texts[last - 1]))
+        or texts[last] in ("(", ":")
     ):
-        run = run[:-1]
-    start, end = _trimmed(text, run[0].start(), run[-1].end())
-    found = text[start:end]
-    if not _EVIDENCE.search(normalize("NFD", " ".join(found.split()))) or not re.search(
-        r"\w", found
-    ):
-        return
+        last -= 1
+    return run.chunks[first].start(), run.chunks[last].end()
+
+
+def _is_formula(text: str) -> bool:
+    if not _EVIDENCE.search(normalize("NFD", " ".join(text.split()))) or not re.search(r"\w", text):
+        return False
     # An operator at either end had a word for its operand, so the rest is only a fragment.
-    if re.match(r"[-+−–×·*/]\s", found) or found[-1] in "-+−–×·/":
-        return
-    line_start, line_end = text[max(start - 8, 0) : start], text[end : end + 8]
-    alone = re.search(r"(?:^|\n) *$", line_start) and re.match(r"[.,;]? *(?:\n|$)", line_end)
-    findings.formulas.append(
-        Formula(findings.source.part(start, end), start, end, bool(alone), False)
-    )
+    return not (re.match(r"[-+−–×·*/]\s", text) or text[-1] in "-+−–×·/")
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    before, after = text[max(start - 8, 0) : start], text[end : end + 8]
+    return bool(re.search(r"(?:^|\n) *$", before) and re.match(r"[.,;]? *(?:\n|$)", after))
 
 
 def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
@@ -182,28 +207,3 @@ def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
         else:
             break
     return start, end
-
-
-def find_headings(findings: Findings) -> None:
-    """Short lines that start a block and end without punctuation."""
-    displays = [(f.start, f.end) for f in findings.formulas if f.display or not f.delimited]
-    source = findings.apply_hiding()
-    lines = [m for m in re.finditer(r"[^\n]*\n?", overwritten(source, displays, _FILLER)) if m[0]]
-    at_boundary = True
-    for place, match in enumerate(lines):
-        line = match[0].strip()
-        following = "".join(other[0] for other in lines[place + 1 : place + 3]).lstrip()
-        is_heading = (
-            at_boundary
-            and 0 < len(line) <= _SHORT_LINE
-            and line[0].isalpha()
-            and not line.endswith((".", ",", ":", ";"))
-            and _FILLER not in line
-            and not re.search(r"[.?!] ", line)
-            and not ((following[:1].islower() or line[0].islower()) and len(line.split()) > 3)
-            and not following.startswith((_FILLER, "$"))
-            and following != ""
-        )
-        if is_heading:
-            findings.add_heading(line, 0, match.start(), match.start() + len(match[0].rstrip()))
-        at_boundary = is_heading or not line or line.endswith(_ENDS_SENTENCE)

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Container
 
+from ...braces import closing_braces
 from .. import names
 from ..errors import FormulaError
 from . import spellings as known
@@ -16,7 +17,6 @@ _LEXEME = re.compile(
     r"|\{,\}|\{\s*\\(?:rm|bf|cal|it|sf|tt)(?![A-Za-z])|<=>|==>|[<>=:]=|=[>:]|->|\*\*|\.\.\.|.",
     re.DOTALL,
 )
-_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\*?\s*(\\[A-Za-z]+|\S)")
 _SIZE = re.compile(r"m?left|m?right|middle|[Bb]igg?[lrm]?")
 _NUMERAL = re.compile(r"[\s\\$]*[-−]?\.?\d[\d,.{}\s\\%]*")
@@ -50,13 +50,7 @@ class _Tokenizer:
         self.tokens: list[Token] = []
         self.font = ""
         self.start = self.at = 0
-        self.closing: dict[int, int] = {}
-        opened = []
-        for brace in _BRACE.finditer(text):
-            if brace[0] == "{":
-                opened.append(brace.start())
-            elif brace[0] == "}" and opened:
-                self.closing[opened.pop()] = brace.start()
+        self.closing = closing_braces(text)
 
     def emit(self, kind: str, text: str = "") -> None:
         self.tokens.append(Token(kind, text or kind, self.start, self.at))

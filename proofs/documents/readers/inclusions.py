@@ -1,0 +1,111 @@
+"""Joins a LaTeX file and those that it includes into one text, without comments and code."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from ..passage import MAX_BYTES, Location, Passage, read_text
+
+MAX_INCLUSIONS = 2_000
+MAX_INCLUSION_DEPTH = 30
+_SPECIAL = re.compile(
+    r"(?P<comment>%.*\n?[ \t]*)|(?P<false>\\iffalse(?![A-Za-z]))|\\let\s*\\\w+\s*=?\s*\\iffalse"
+    r"|\\begin\{(?P<code>[vV]erbatim\*?|lstlisting|minted|comment|alltt|tikzpicture|filecontents\*?)\}"
+    r"|(?P<verb>\\(?:verb\*?|lstinline)(?P<mark>[^\w\s{\[]).{0,500}?(?P=mark)"
+    r"|\\(?:url|href|lstinline)\{[^{}\n]*\})"
+    r"|\\(?P<how>input|include|subfile|usepackage)(?![A-Za-z])(?:\[[^\[\]]*\])?\s*"
+    r"(?:\{(?P<braced>[^{}#\\]*)\}|(?P<bare>[\w./-]+))"
+    r"|(?P<stop>\\end\{document\}|\\endinput(?![A-Za-z]))|\\."
+)
+_CONDITIONAL = re.compile(r"%.*|\\(if(?!f\b|thenelse)[A-Za-z@]*|else\b|fi\b)|\\.")
+
+
+class Joiner:
+    """Reads only below `root`. `open_files` are those that lead to the one being read."""
+
+    def __init__(self, main: Path, root: Path) -> None:
+        self._main, self._root = main, root.resolve()
+        self._characters = 0
+        self.files = [str(main)]
+        self.comments: list[tuple[Location, str]] = []
+        self.warnings: list[tuple[Location, str]] = []
+
+    def joined(self, source: Passage, open_files: tuple[Path, ...]) -> Passage:
+        text, parts = source.text, []
+        copied = at = 0
+        while match := _SPECIAL.search(text, at):
+            at = match.end()
+            if not match.lastgroup:
+                continue
+            parts.append(source.part(copied, match.start()))
+            where = source.locate(match.start())
+            if match["comment"]:
+                self.comments.append((where, match[0].lstrip("%").strip()))
+                if text.startswith("\n", at) or text[match.start() - 1 : match.start()].isalpha():
+                    parts.append(Passage.at("\n", where))
+            elif match["false"]:
+                at = _end_of_false(text, at)
+            elif match["code"]:
+                closer = f"\\end{{{match['code']}}}"
+                end = text.find(closer, at)
+                at = len(text) if end < 0 else end + len(closer)
+            elif match["stop"]:
+                at = len(text)
+            elif match["how"]:
+                find = self._package if match["how"] == "usepackage" else self._input
+                for name in (match["braced"] or match["bare"] or "").split(","):
+                    if path := find(name.strip(), where, open_files[-1]):
+                        parts.append(self._included(path, where, open_files))
+            copied = at
+        return Passage.joined([*parts, source.part(copied, len(text))])
+
+    def _package(self, name: str, where: Location, including: Path) -> Path | None:
+        """One of the project's own, the first time that it is used."""
+        path = self._find([name + ".sty"], including)
+        return None if str(path) in self.files else path
+
+    def _input(self, name: str, where: Location, including: Path) -> Path | None:
+        spellings = [name + ".tex", name]
+        if path := self._find(spellings, including):
+            return path
+        if not all(self._is_inside(self._main.parent / spelling) for spelling in spellings):
+            raise where.error(f"{name} lies outside the project, {self._root}")
+        self.warnings.append((where, f"{name} is not found, so not read"))
+        return None
+
+    def _find(self, spellings: list[str], including: Path) -> Path | None:
+        folders = (self._main.parent, including.parent, self._root)
+        paths = (folder / spelling for folder in folders for spelling in spellings)
+        return next(
+            (path for path in paths if self._is_inside(path) and os.path.isfile(path)), None
+        )
+
+    def _is_inside(self, path: Path) -> bool:
+        return Path(os.path.realpath(path)).is_relative_to(self._root)
+
+    def _included(self, path: Path, where: Location, open_files: tuple[Path, ...]) -> Passage:
+        if path.resolve() in (other.resolve() for other in open_files):
+            raise where.error(f"{path.stem} includes itself, directly or through others")
+        text = read_text(path)
+        self.files.append(str(path))
+        self._characters += len(text)
+        too_many = len(self.files) > MAX_INCLUSIONS or len(open_files) > MAX_INCLUSION_DEPTH
+        if too_many or self._characters > MAX_BYTES:
+            raise where.error("the included files are too many, too deep or too long")
+        return self.joined(Passage.of_file(text, str(path)), (*open_files, path))
+
+
+def _end_of_false(text: str, at: int) -> int:
+    r"""The offset after the `\else` or `\fi` that ends an `\iffalse`."""
+    depth = 0
+    for match in _CONDITIONAL.finditer(text, at):
+        word = match[1] or ""
+        if word in ("else", "fi") and not depth:
+            return match.end()
+        if word == "fi":
+            depth -= 1
+        elif word.startswith("if"):
+            depth += 1
+    return len(text)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ...errors import InputError
+from ..passage import Span
 from .lexicon import FILLERS, alike, is_essential, is_ordered, is_telling
 from .words import FORMULA, STOP, Words, tokens
 
@@ -49,19 +50,29 @@ def _fits(element: _Element, word: str) -> bool:
     return element.word is not None and alike(element.word, word)
 
 
+def _is_needed(element: _Element, is_paraphrase: bool) -> bool:
+    if element.word is None:
+        return True
+    return is_essential(element.word) if is_paraphrase else element.word not in FILLERS
+
+
+def _in_either_order(pieces: list[str]) -> list[str]:
+    """Spells out `a ~ b`. As `re.split` gives them, words and special pieces alternate."""
+    if "~" not in pieces:
+        return pieces
+    first, second = pieces[: pieces.index("~")], pieces[pieces.index("~") + 1 :]
+    forward, backward = (
+        ["(", *one, ")", "", "...", "", "(", *other, ")"]
+        for one, other in ((first, second), (second, first))
+    )
+    return ["", *forward, "", "|", "", *backward, ""]
+
+
 class Quote:
     def __init__(self, text: str, spellings: Spellings = lambda hole: []) -> None:
         self.holes: list[str] = []
-        self.elements: list[str] = []  # a pattern for each word and hole
         self._parts: list[_Element | str] = []  # with the brackets and gaps between them
-        pieces = _PIECE.split(text)
-        if "~" in pieces:
-            first, second = pieces[: pieces.index("~")], pieces[pieces.index("~") + 1 :]
-            forward, backward = (
-                ["(", *one, ")", "", "...", "", "(", *other, ")"]
-                for one, other in ((first, second), (second, first))
-            )
-            pieces = ["", *forward, "", "|", "", *backward, ""]
+        pieces = _in_either_order(_PIECE.split(text))
         if any("$" in words for words in pieces[::2]) or "~" in pieces:
             raise InputError(f"the quote {text!r} has an unclosed $, or more than one ~")
         body = "".join(
@@ -73,6 +84,10 @@ class Quote:
             raise InputError(f"the brackets do not pair in the quote {text!r}") from None
         if self._whole.search(" "):
             raise InputError(f"the quote {text!r} could be met by no words at all")
+
+    @property
+    def _elements(self) -> list[_Element]:
+        return [part for part in self._parts if isinstance(part, _Element)]
 
     def _pattern(self, piece: str, special: bool, spellings: Spellings) -> str:
         if not special:
@@ -87,10 +102,9 @@ class Quote:
             self._parts.append({"...": _GAP, "(": "(?:"}.get(piece, piece))
             return str(self._parts[-1])
         self._parts += found
-        self.elements += [element.pattern for element in found]
         return "".join(element.pattern for element in found)
 
-    def find(self, words: Words, span: tuple[int, int]) -> Iterator[Found]:
+    def find(self, words: Words, span: Span) -> Iterator[Found]:
         text = words.text
         for match in self._whole.finditer(text, *map(words.in_text, span)):
             start = match.start()
@@ -107,45 +121,45 @@ class Quote:
         The order is free too, unless it tells two holes apart, or the sides of "at most". In a
         paraphrase, which is taken to stand at that position, only the essential words are needed.
         """
-        said = {str(at): words.words[at] for at in passage}
-        asserted = [
-            at for at in said if not _is_denied(words.text, words.in_text(words.offsets[int(at)]))
+        pattern = self._over_positions(words, passage, is_paraphrase=paraphrased_at is not None)
+        match = re.search(f"(?<= )(?:{pattern})", " " + "".join(f"{at} " for at in passage))
+        if match is None:
+            return None
+        met = [int(at) for at in match.groups() if at]
+        position = min(met, default=None) if paraphrased_at is None else paraphrased_at
+        filled = [
+            at for e, at in zip(self._elements, match.groups(), strict=True) if e.word is None
         ]
-        elements = [part for part in self._parts if isinstance(part, _Element)]
-        ordered = len(set(self.holes)) > 1 or any(is_ordered(e.word or "") for e in elements)
+        holes = [(hole, int(at)) for hole, at in zip(self.holes, filled, strict=True) if at]
+        return None if position is None else Found(position, holes)
+
+    def _over_positions(self, words: Words, passage: range, is_paraphrase: bool) -> str:
+        """A pattern for the positions of the passage's words, with a group for each element."""
+        said = {str(at): words.words[at] for at in passage}
+        starts = {str(at): words.in_text(words.offsets[at]) for at in passage}
+        asserted = [at for at in said if not _is_denied(words.text, starts[at])]
+        ordered = len(set(self.holes)) > 1 or any(is_ordered(e.word or "") for e in self._elements)
         idle = [at for at, word in said.items() if word[0] != FORMULA and not is_telling(word)]
         between = f"(?:(?:{_either(idle)}) ){{0,{_MOST_INSERTED}}}?"
         pattern = ""
-        for part in self._parts:  # over the positions of the words, rather than the words
-            if isinstance(part, str):
-                pattern += part * (ordered or part != _GAP)
-                continue
-            fitting = f"({_either(at for at in asserted if _fits(part, said[at]))}) "
-            needed = part.word is None or (
-                part.word not in FILLERS if paraphrased_at is None else is_essential(part.word)
-            )
-            pattern += f"(?:{between}{fitting})" if ordered else rf"(?:(?=(?:\d+ )*?{fitting}))"
-            pattern += "" if needed else "?" if ordered else "?+"
-        match = re.search(f"(?<= )(?:{pattern})", " " + "".join(f"{at} " for at in said))
-        met = [int(at) for at in match.groups() if at] if match else []
-        position = min(met) if paraphrased_at is None and met else paraphrased_at
-        if match is None or position is None:
-            return None
-        filled = [at for e, at in zip(elements, match.groups(), strict=True) if e.word is None]
-        holes = [(hole, int(at)) for hole, at in zip(self.holes, filled, strict=True) if at]
-        return Found(position, holes)
+        for part in self._parts:
+            if isinstance(part, _Element):
+                fitting = f"({_either(at for at in asserted if _fits(part, said[at]))}) "
+                pattern += f"(?:{between}{fitting})" if ordered else rf"(?:(?=(?:\d+ )*?{fitting}))"
+                if not _is_needed(part, is_paraphrase):
+                    pattern += "?" if ordered else "?+"
+            elif ordered or part != _GAP:
+                pattern += part
+        return pattern
 
-    def remains(self, words: Words, span: tuple[int, int]) -> dict[int, float]:
+    def remains(self, words: Words, span: Span) -> dict[int, float]:
         """For each place that has some of the quote, how much. A rare word counts for more."""
         weights: dict[int, dict[str, float]] = {}
-        for element in self.elements:
-            matches = list(
-                re.compile(f"(?<= ){element}").finditer(words.text, *map(words.in_text, span))
-            )
-            for match in matches:
-                weights.setdefault(words.position(match.start()), {})[element] = 1 + 1 / len(
-                    matches
-                )
+        for pattern, _ in self._elements:
+            found = re.compile(f"(?<= ){pattern}").finditer(words.text, *map(words.in_text, span))
+            positions = [words.position(match.start()) for match in found]
+            for position in positions:
+                weights.setdefault(position, {})[pattern] = 1 + 1 / len(positions)
         scores = {}
         for position in weights:
             near: dict[str, float] = {}

@@ -2,48 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import NamedTuple
 
-from ..gating.index import ReadDocument
+from .edits import SentenceEdit
 from .lexicon import (
-    FILLERS,
-    NEGATIONS,
-    alike,
     amount,
     is_telling,
-    opposed,
-    qualifies,
-    shifts,
-    widens,
 )
-from .words import FORMULA
 
-_LONGEST_PHRASE = 4  # in words that are no fillers; a longer one is a new thought
 _MOST_SHARERS = 20  # a word that more sentences have does not help to find one
 _LEAST_SHARED = 0.4
 _LONGEST_SENTENCE = 1000  # aligning words takes quadratic time
-_MOST_COMPARED = 300  # words that differ in one sentence
-_LABELS = frozenset(
-    """section sections chapter theorem lemma lemmas corollary proposition definition example
-    figure table equation appendix exercise step part page note remark version""".split()  # noqa: SIM905
-)
-_QUANTIFIER = re.compile(r"(\\exists|∃)|\\forall|∀")
-_PRIVATIVES = frozenset(("without", "unless", "only", "fail", "fails"))
-_CHANCES = ("probability", "confidence", "chance")
-_SYMMETRIC = frozenset("and or equal equals equivalent independent versus".split())  # noqa: SIM905
-_CONNECTIVES = (
-    {"and", "or"},
-    {"if", "unless"},
-    {"when", "unless"},
-    {"can", "must"},
-    {"may", "must"},
-)
 
 
 class Sentence(NamedTuple):
@@ -51,21 +24,6 @@ class Sentence(NamedTuple):
 
     words: tuple[str, ...]
     start: int = 0  # the position of its first word in the document
-
-
-def sentences(read: ReadDocument) -> list[Sentence]:
-    words = list(read.words.words)
-    links = Counter(found.number for found in read.occurrences)
-    for position in read.words.places:
-        words[position] = FORMULA
-    for found in read.occurrences:
-        term = found.readings[0].term if found.readings and links[found.number] == 1 else None
-        if quantifier := _QUANTIFIER.match(found.formula.text):
-            words[read.words.places[found.number]] = "exists" if quantifier[1] else "every"
-        elif term and term.op in ("var", "num"):
-            word = "$" * (term.op == "var") + "".join(str(term.value).split())
-            words[read.words.places[found.number]] = word
-    return [Sentence(tuple(words[s.start : s.stop]), s.start) for s in read.words.sentences()]
 
 
 class Reversal(NamedTuple):
@@ -118,7 +76,7 @@ class Revision:
             _with_neighbours(self._lost, old_index),
             _with_neighbours(self._gained, new_index),
         )
-        edit = _Edit(old.words, new.words, before, after)
+        edit = SentenceEdit(old.words, new.words, before, after)
         found = next(edit.reversals(), None)
         if found:
             self.reversals.append(Reversal(old, new.start + found[0], found[1]))
@@ -168,135 +126,3 @@ def _pairs(lost: dict[int, Sentence], gained: dict[int, Sentence]) -> Iterator[t
             olds.add(old)
             news.add(new)
             yield old, new
-
-
-def differing(old: Sequence[object], new: Sequence[object]) -> list[tuple[int, int, int, int]]:
-    """Ranges of both lists. The common ends are set aside first, so one edit costs linear time."""
-    shortest, start, end = min(len(old), len(new)), 0, 0
-    while start < shortest and old[start] == new[start]:
-        start += 1
-    while end < shortest - start and old[-1 - end] == new[-1 - end]:
-        end += 1
-    matcher = SequenceMatcher(None, old[start : len(old) - end], new[start : len(new) - end])
-    return [
-        (a + start, b + start, c + start, d + start)
-        for tag, a, b, c, d in matcher.get_opcodes()
-        if tag != "equal"
-    ]
-
-
-def exchanged(old: Sequence[object], new: Sequence[object]) -> list[int]:
-    """Two places, if the lists differ only in that these have swapped what they hold."""
-    if len(old) != len(new):
-        return []
-    places = [i for i, one in enumerate(old) if one != new[i]]
-    swapped = len(places) == 2 and [old[i] for i in places] == [new[i] for i in places[::-1]]
-    return places if swapped else []
-
-
-def is_symmetric(between: Sequence[str]) -> bool:
-    """Whether what stands on the two sides of these words may change places."""
-    return not between or not _SYMMETRIC.isdisjoint(between) or not _content(between)
-
-
-def _content(words: Sequence[str]) -> list[str]:
-    return [word for word in words if word not in FILLERS]
-
-
-def _said(old: Sequence[str], new: Sequence[str]) -> str:
-    before, after = (
-        '"' + re.sub("_|[$]", " ", " ".join(words)).strip() + '"' for words in (old, new)
-    )
-    if old and new:
-        return f"{before} has become {after}"
-    return f"{before} was dropped" if old else f"{after} was added"
-
-
-def _is_letter(word: str) -> bool:
-    return word[0] == "$"
-
-
-class _Edit:
-    """Of one sentence. `before` and `after` add the words of the changed sentences beside it."""
-
-    def __init__(
-        self, old: tuple[str, ...], new: tuple[str, ...], before: list[str], after: list[str]
-    ) -> None:
-        self._old, self._new = old, new
-        self._spans = differing(old, new)
-        self._gone = _unmatched(before, after)
-        self._come = _unmatched(after, before)
-        removed = {w for low, high, _, _ in self._spans for w in _content(old[low:high])}
-        added = {w for _, _, low, high in self._spans for w in _content(new[low:high])}
-        self._reordered = not removed.isdisjoint(added)
-
-    def _changed(self) -> tuple[list[str], list[str]]:
-        """The words that are gone, and those that have come, without fillers."""
-        gone = [word for word in _content(self._old) if word in self._gone]
-        return gone, [word for word in _content(self._new) if word in self._come]
-
-    def is_doubtful(self) -> bool:
-        gone, come = self._changed()
-        return (
-            any(word in NEGATIONS for word in (*gone, *come))
-            or any(widens(word) or shifts(word) for word in come)
-            or (not self._reordered and any(opposed(*pair) for pair in product(gone, come)))
-        )
-
-    def is_paraphrase(self) -> bool:
-        gone, come = self._changed()
-        return bool(come) and (self._reordered or len(gone) + len(come) > 2)
-
-    def reversals(self) -> Iterator[tuple[int, str]]:
-        """Each with its place in the new sentence."""
-        if places := exchanged(self._old, self._new):
-            pair = [self._old[at] for at in places]
-            comparable = opposed(*pair) or all(map(_is_letter, pair))
-            if comparable and not is_symmetric(self._old[places[0] + 1 : places[1]]):
-                yield places[0], _said(pair[:1], pair[1:])
-        for low, high, first, last in self._spans:
-            old, new = self._old[low:high], self._new[first:last]
-            if self._reverses(old, new, self._old[max(low - _LONGEST_PHRASE, 0) : low]):
-                yield min(first, len(self._new) - 1), _said(old, new)
-
-    def _reverses(self, old: tuple[str, ...], new: tuple[str, ...], lead: tuple[str, ...]) -> bool:
-        """Of one phrase, after the words `lead`."""
-        is_alone = len(old) == len(new) == len(self._spans) == 1
-        if is_alone and ({*old, *new} in _CONNECTIVES or all(map(_is_letter, (*old, *new)))):
-            return True
-        gone = [word for word in _content(old) if word in self._gone]
-        come = [word for word in _content(new) if word in self._come]
-        if any(map(qualifies, gone)) and any(map(widens, come)):
-            return True
-        if max(len(_content(old)), len(_content(new))) > _LONGEST_PHRASE:
-            return False
-        opposites = [
-            pair
-            for pair in product(self._gone.intersection(old), self._come.intersection(new))
-            if opposed(*pair)
-        ]
-        denials = [word in NEGATIONS for word in (*gone, *come) if not widens(word)]
-        all_gone, all_come = self._changed()
-        if any(denials):  # "not small" for "large" is no reversal, nor is "not without"
-            is_bare = all(denials) and len(denials) % 2 == 1
-            is_bare &= _PRIVATIVES.isdisjoint((*all_gone, *all_come))
-            return is_bare or any(not NEGATIONS.isdisjoint(pair) for pair in opposites)
-        if opposites and not self._reordered and _LABELS.isdisjoint(lead[-1:]):
-            return "less" not in (*gone, *come) or any("less" in pair for pair in opposites)
-        if any(map(shifts, come)) and not any(map(is_telling, all_gone)):
-            return len(self._spans) == 1
-        # "With probability p" is commonly written for "at least p".
-        is_bound = [*gone, *come] in (["at_least"], ["at_most"])
-        if is_bound and any(word in _CHANCES for word in lead):
-            return False
-        is_mathematics = any(word == FORMULA or _is_letter(word) for word in self._old)
-        is_dropped = any(map(qualifies, gone)) and all(map(widens, all_come))
-        return is_mathematics and (is_dropped or (is_bound and not old and len(self._spans) == 1))
-
-
-def _unmatched(words: list[str], others: list[str]) -> set[str]:
-    """The words for which the others have neither a copy nor a synonym to spare."""
-    own, spare = Counter(words) - Counter(others), Counter(others) - Counter(words)
-    if len(own) + len(spare) > _MOST_COMPARED:
-        return set()
-    return {word for word in own if not any(alike(word, other) for other in spare)}

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from ..document import Document
 
@@ -84,9 +85,7 @@ class Words:
                     found.append((STOP, formula.end - 1))
         self.words, self.offsets = [word for word, _ in found], [offset for _, offset in found]
         self.text = " " + "".join(f"{word} " for word in self.words)
-        self._starts = [1]
-        for word in self.words:
-            self._starts.append(self._starts[-1] + len(word) + 1)
+        self._starts = list(accumulate((len(word) + 1 for word in self.words), initial=1))
         self._stops = [-1, *(i for i, word in enumerate(self.words) if word == STOP), len(found)]
 
     def position(self, in_text: int) -> int:
@@ -107,12 +106,10 @@ class Words:
         positions: dict[str, list[int]] = {word: [] for word in around}
         for position, word in enumerate(map(_anonymous, self.words)):
             positions.get(word, []).append(position)
-        votes: dict[int, float] = {}
+        votes = defaultdict[int, float](float)
         for distance, word in enumerate(around, -_AROUND):
             for position in positions[word]:
-                votes[position - distance] = (
-                    votes.get(position - distance, 0) + 1 + 1 / len(positions[word])
-                )
+                votes[position - distance] += 1 + 1 / len(positions[word])
         inside = [position for position in votes if 0 <= position < len(self.words)]
         return self.offsets[max(inside, key=votes.__getitem__)] if inside else None
 

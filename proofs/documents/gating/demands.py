@@ -18,7 +18,7 @@ from ..english.words import Words, marker
 from ..mathematics.occurrences import Occurrence, links_of
 from ..mathematics.paper import SIDED, Role, is_name, relations, statement_of
 from ..passage import Location, Passage, Span
-from .index import ReadDocument
+from .index import Index
 
 _ONE_FORMULA = re.compile(r"\$[^$]+\$")
 _SIDE = "aleph"  # stands for `{}` inside a quoted formula
@@ -39,7 +39,7 @@ class Place(NamedTuple):
 
     @property
     def uses(self) -> list[object]:
-        return [*self.occurrences, *[self.words] * (self.words is not None)]
+        return [*self.occurrences] if self.words is None else [*self.occurrences, self.words]
 
 
 @dataclass(eq=False)
@@ -58,12 +58,17 @@ class Demand:
         """Its name in the lock."""
         if self.quote:
             return " ".join(self.tie.quote.split())
-        return "unstated " * self.unstated + readable(self.wanted[0].term)
+        formula = readable(self.wanted[0].term)
+        return f"unstated {formula}" if self.unstated else formula
 
     def place_of(self, found: Found, words: Words) -> Place:
         filled = [o for hole, at in found.holes for o in self.fillers[hole][words.words[at]]]
         offset = words.offsets[found.position]
         return Place(offset, tuple(o for o in filled if not o.is_mention), (self.tie.quote, offset))
+
+
+def _forms(item: Item) -> list[Term]:
+    return [statement_of(item), item.written] if item.written else [statement_of(item)]
 
 
 def _fits(found: Occurrence, role: Role) -> bool:
@@ -84,30 +89,34 @@ def _parts(relation: Term) -> Iterator[Term]:
 
 
 class Demands:
-    def __init__(self, read: ReadDocument, outline: Outline, ties: Ties) -> None:
-        self._read, self._outline, self._ties = read, outline, ties
-        self._meanings = read.meanings
+    def __init__(self, index: Index, outline: Outline, ties: Ties) -> None:
+        self._index, self._outline, self._ties = index, outline, ties
+        self._meanings = index.meanings
 
     def all(self) -> list[Demand]:
         """In the derivation's order, with restatements and remarks last."""
         ties, found = self._ties, []
         quoted: dict[Item, list[Tie]] = {}
-        for tie in ties.places:
-            for item in () if tie.again else tie.items:
+        for tie in (tie for tie in ties.places if not tie.again):
+            for item in tie.items:
                 quoted.setdefault(item, []).append(tie)
         for item in self._outline.items:
-            is_declaration = item.kind is Kind.HYPOTHESIS and item.symbol is not None
             if item in quoted:
                 found += [d for tie in quoted[item] if tie.items[0] is item for d in self._of(tie)]
             elif not (item.kind is Kind.DEFINITION and item in ties.unstated):
-                for demand in self._of(Tie((item,), ITSELF, item.section, (item.file, item.line))):
-                    demand.unstated = item in ties.unstated and not demand.optional
-                    demand.optional |= is_declaration or demand.unstated
-                    found.append(demand)
+                found += self._of_own_formula(item)
         return found + [demand for tie in ties.places if tie.again for demand in self._of(tie)]
 
+    def _of_own_formula(self, item: Item) -> list[Demand]:
+        is_declaration = item.kind is Kind.HYPOTHESIS and item.symbol is not None
+        demands = self._of(Tie((item,), ITSELF, item.section, (item.file, item.line)))
+        for demand in demands:
+            demand.unstated = item in self._ties.unstated and not demand.optional
+            demand.optional |= is_declaration or demand.unstated
+        return demands
+
     def _of(self, tie: Tie) -> list[Demand]:
-        span = self._read.sections.spans[tie.section]
+        span = self._index.sections.spans[tie.section]
         try:
             if tie.quote == ITSELF:
                 items = {statement_of(item): item for item in reversed(tie.items)}.values()
@@ -121,15 +130,14 @@ class Demands:
 
     def _of_item(self, tie: Tie, item: Item, span: Span) -> list[Demand]:
         """An erratum is met by its mistake or by its correction."""
-        forms = [statement_of(item), *[item.written] * (item.written is not None)]
         choices = [
             [self._formula(tie, wanted, span) for wanted in self._stated(form, item)]
-            for form in forms
-            if form
+            for form in _forms(item)
         ]
         choices.sort(key=lambda demands: not all(demand.places for demand in demands))
-        for demand in choices[1] if choices[1:] else ():
-            demand.optional = True
+        for demands in choices[1:]:
+            for demand in demands:
+                demand.optional = True
         return [demand for demands in choices for demand in demands]
 
     def _stated(self, statement: Term, item: Item) -> list[Wanted]:
@@ -149,25 +157,27 @@ class Demands:
                 reason = f": {found.link.error.reason}" if found.link and found.link.error else ""
                 raise InputError(f"cannot read {hole} in a quote{reason}")
             if ITSELF in hole and _SIDE in found.readings[0].term.free:
-                sides = [part.term for part in self._own_parts(tie)[::-1] if part.term.sort == "v"]
-                if not sides:
-                    raise InputError(
-                        f"the statement has no side for the {{}} of {hole} to stand for"
-                    )
-                readings = [
-                    r._replace(term=substitute(r.term, {_SIDE: side}))
-                    for side in sides
-                    for r in found.readings
-                ]
-                found = replace(found, readings=tuple(readings))
-            terms = self._read.keyed(found, tie.section)
+                found = self._with_own_sides(found, hole, tie)
+            terms = self._index.keyed(found, tie.section)
             wanted.append(Wanted(next(iter(terms.values())), tuple(terms), found.role))
         if not wanted:
             raise InputError(f"{hole} in a quote is empty")
         return wanted
 
+    def _with_own_sides(self, found: Occurrence, hole: str, tie: Tie) -> Occurrence:
+        """A reading for each side of the statement, in place of the `{}` in a quoted formula."""
+        sides = [part.term for part in self._own_parts(tie)[::-1] if part.term.sort == "v"]
+        if not sides:
+            raise InputError(f"the statement has no side for the {{}} of {hole} to stand for")
+        readings = [
+            reading._replace(term=substitute(reading.term, {_SIDE: side}))
+            for side in sides
+            for reading in found.readings
+        ]
+        return replace(found, readings=tuple(readings))
+
     def _occurrences(self, wanted: Wanted, span: Span) -> list[Occurrence]:
-        found = [o for key in wanted.keys for o in self._read.meaning(key, span)]
+        found = [o for key in wanted.keys for o in self._index.with_meaning(key, span)]
         return [o for o in dict.fromkeys(found) if _fits(o, wanted.role)]
 
     def _formula(self, tie: Tie, wanted: Wanted, span: Span) -> Demand:
@@ -180,7 +190,7 @@ class Demands:
         return [
             Wanted(part, tuple(self._meanings.keys(part)), wanted.role)
             for item in tie.items
-            for form in filter(None, (statement_of(item), item.written))
+            for form in _forms(item)
             for wanted in self._stated(form, item)
             for part in _parts(wanted.term)
         ]
@@ -196,7 +206,7 @@ class Demands:
                 filling |= self._fillers(together, span)
             return list(filling)
 
-        words, demand.quote = self._read.words, Quote(tie.quote, spellings)
+        words, demand.quote = self._index.words, Quote(tie.quote, spellings)
         demand.places = [demand.place_of(found, words) for found in demand.quote.find(words, span)]
         return demand
 
@@ -209,5 +219,5 @@ class Demands:
             if all(number in link for link in links)
         }
         for key in together[0].keys if len(together) == 1 else ():
-            found |= dict.fromkeys(self._read.in_prose(key), ())
+            found |= dict.fromkeys(self._index.in_prose(key), ())
         return found

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
+from collections import Counter
 from contextlib import suppress
 from functools import cached_property
 
@@ -11,14 +13,17 @@ from ...notation.formulas import FormulaError, read_formula
 from ...ties import Section, Ties
 from ..document import Document
 from ..english.lexicon import NUMBER_WORDS
-from ..english.words import Words
+from ..english.revision import Sentence
+from ..english.words import FORMULA, Words
 from ..mathematics.meanings import Meanings
 from ..mathematics.occurrences import Occurrence, occurrences
 from ..passage import Span
 from .sections import Sections
 
+_QUANTIFIER = re.compile(r"(\\exists|∃)|\\forall|∀")
 
-class ReadDocument:
+
+class Index:
     def __init__(self, document: Document, ties: Ties, meanings: Meanings) -> None:
         self.document, self.meanings = document, meanings
         self.words = Words(document)
@@ -33,6 +38,11 @@ class ReadDocument:
             for term in self.terms[found].values() if found.leans_on_words else ():
                 self._by_key.setdefault(meanings.key(term.args[-1]), []).append(found)
 
+    @cached_property
+    def formulas(self) -> list[Occurrence]:
+        """The occurrences that do more than name something."""
+        return [found for found in self.occurrences if not found.is_mention]
+
     def keyed(self, found: Occurrence, section: Section) -> dict[Term, Term]:
         terms: dict[Term, Term] = {}
         for reading in found.readings:
@@ -43,7 +53,7 @@ class ReadDocument:
     def section_of(self, found: Occurrence) -> Section:
         return self.sections.at(found.formula.start)
 
-    def meaning(self, key: Term, span: Span) -> list[Occurrence]:
+    def with_meaning(self, key: Term, span: Span) -> list[Occurrence]:
         found = self._by_key.get(key, [])
         low, high = (bisect_left(found, at, key=lambda o: o.formula.start) for at in span)
         return found[low:high]
@@ -59,8 +69,24 @@ class ReadDocument:
         used = set(self.words.words)
         named = {n: names for n, names in NUMBER_WORDS.items() if used.intersection(names.split())}
         for text, words in (numerals | named).items():
+            spellings = [*words.split(), text] if text in numerals else words.split()
             with suppress(FormulaError):
                 for link in read_formula(text, self.meanings.notation(()), plain=True)[:1]:
-                    spellings = [*words.split(), *[text] * (text in numerals)]
                     found.setdefault(self.meanings.key(link.only()), []).extend(spellings)
         return found
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        """As the lock keeps them."""
+        words, places = list(self.words.words), self.words.places
+        links = Counter(found.number for found in self.occurrences)
+        for position in places:
+            words[position] = FORMULA
+        for found in self.occurrences:
+            term = found.readings[0].term if found.readings and links[found.number] == 1 else None
+            if quantifier := _QUANTIFIER.match(found.formula.text):
+                words[places[found.number]] = "exists" if quantifier[1] else "every"
+            elif term and term.op in ("var", "num"):
+                name = "".join(str(term.value).split())
+                words[places[found.number]] = f"${name}" if term.op == "var" else name
+        return [Sentence(tuple(words[s.start : s.stop]), s.start) for s in self.words.sentences()]

@@ -1,32 +1,12 @@
-"""Gives each demand a place of its own, and finds what became of those that have none."""
+"""Gives each demand a place of its own."""
 
 from __future__ import annotations
 
-import math
-import re
-from bisect import bisect_left
-from collections.abc import Container, Iterable
-from difflib import SequenceMatcher
-from itertools import product
-from typing import NamedTuple
+from collections.abc import Container
 
-from ...kernel.terms import Term
-from ...notation.printer import readable
-from ..mathematics.occurrences import Occurrence
-from ..mathematics.paper import on_paper
-from .demands import Demand, Place, Wanted
-from .index import ReadDocument
+from .demands import Demand, Place
 
 _LONGEST_EXCHANGE = 20
-_MOST_COMPARED = 200  # formulas around the place where a missing one was expected
-_LEAST_LIKENESS = 0.5
-_SYMBOL = re.compile(r"\w+|[<>=!]=|\*\*|\S")
-
-
-class Nearest(NamedTuple):
-    offset: int
-    found: Occurrence | None = None
-    expected: Term | None = None
 
 
 class Matching:
@@ -38,7 +18,7 @@ class Matching:
         for demand in sorted(demands, key=lambda demand: demand.optional):
             # Of several places, the next one down the page is the likeliest.
             demand.places.sort(key=lambda place: (place.offset < after, place.offset))
-            if self._settle(demand, {demand}, _LONGEST_EXCHANGE * (not demand.optional)):
+            if self._settle(demand, {demand}, 0 if demand.optional else _LONGEST_EXCHANGE):
                 after = self.places[demand].offset
 
     def rivals(self, demand: Demand) -> list[Demand]:
@@ -90,65 +70,3 @@ class Matching:
                 low, high = demand.span
                 found.append((demand, expected if low <= expected < high else low))
         return found
-
-
-def symbols(term: Term) -> list[str]:
-    return _SYMBOL.findall(readable(term))
-
-
-def _likeness(wanted: Wanted, term: Term, random: Container[str]) -> float:
-    ours, theirs = (symbols(on_paper(t, random)) for t in (wanted.term, term))
-    return SequenceMatcher(None, ours, theirs, autojunk=False).ratio()
-
-
-def nearest(
-    demand: Demand,
-    expected: int,
-    read: ReadDocument,
-    free: list[Occurrence],
-    new: Container[Occurrence],
-) -> Nearest:
-    """`free` are the formulas that nothing accounts for, and `new` those that the lock lacks."""
-
-    def start(found: Occurrence) -> int:
-        return found.formula.start
-
-    low, middle, high = (
-        bisect_left(free, at, key=start) for at in (demand.span[0], expected, demand.span[1])
-    )
-    near = free[max(low, middle - _MOST_COMPARED) : min(high, middle + _MOST_COMPARED)]
-    best, best_score = None, (_LEAST_LIKENESS, -math.inf)
-    for found, wanted in product(near, demand.wanted):
-        likeness = _best(wanted, read.terms[found].values(), read)
-        score = likeness + _LEAST_LIKENESS * (found in new), -abs(start(found) - expected)
-        if score > best_score:
-            best, best_score = Nearest(start(found), found, wanted.term), score
-    if best:
-        return best
-    if demand.quote and (remains := demand.quote.remains(read.words, demand.span)):
-        offsets = read.words.offsets
-        position = max(remains, key=lambda at: (remains[at], -abs(offsets[at] - expected)))
-        return Nearest(offsets[position])
-    if near and demand.wanted and not demand.quote:
-        closest = min(near, key=lambda found: abs(start(found) - expected))
-        if closest.link is None or not closest.readings or len(near) == 1:
-            return Nearest(start(closest), closest, demand.wanted[0].term)
-    return Nearest(expected)
-
-
-def _best(wanted: Wanted, terms: Iterable[Term], read: ReadDocument) -> float:
-    return max((_likeness(wanted, term, read.meanings.random) for term in terms), default=0)
-
-
-def difference(expected: Term, found: Term) -> str:
-    """The parts that differ, as `old → new`."""
-    while True:
-        if (expected.op, len(expected.args)) != (found.op, len(found.args)):
-            break
-        changed = [
-            pair for pair in zip(expected.args, found.args, strict=True) if pair[0] is not pair[1]
-        ]
-        if len(changed) != 1 or changed[0][0].loose or changed[0][1].loose:
-            break
-        expected, found = changed[0]
-    return f"{readable(expected)} → {readable(found)}"

@@ -53,7 +53,9 @@ class Memo:
         self._fixed = repr((_said(run, ties), lock, options, installation))
 
     def _digest(self, files: Iterable[str], content: object) -> str:
-        paths = [*map(Path, files), *[self._lock] * self._lock.exists()]
+        paths = list(map(Path, files))
+        if self._lock.exists():
+            paths.append(self._lock)
         hashes = [(str(path), hashlib.sha256(path.read_bytes()).hexdigest()) for path in paths]
         return hashlib.sha256(json.dumps([self._fixed, hashes, content]).encode()).hexdigest()
 

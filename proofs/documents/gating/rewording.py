@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...outline import Kind
-from ..english.revision import Reversal, Revision, is_symmetric, sentences
+from ..english.edits import is_symmetric
+from ..english.revision import Reversal, Revision
 from ..english.words import STOP
 from ..passage import Location
+from .comparison import Comparison
 from .demands import Demand, Place
-from .index import ReadDocument
-from .lock import Comparison, Lock
+from .index import Index
+from .lock import Lock
 from .matching import Matching
 
 _REACH = 15  # in words: how far a rewording moves a quote, and how far a word bears on an item
@@ -26,13 +28,13 @@ class Reversed(NamedTuple):
     states_an_item: bool  # and no formula in it has changed, so the derivation has not followed
 
 
-class Wording:
+class Rewording:
     """Making one gives the reworded quotes their places in `matching`."""
 
-    def __init__(self, read: ReadDocument, matching: Matching, locked: Lock | None) -> None:
-        self._read, self._words, self._matching = read, read.words, matching
+    def __init__(self, index: Index, matching: Matching, locked: Lock | None) -> None:
+        self._index, self._words, self._matching = index, index.words, matching
         accepted, quotes = (locked.sentences, locked.quotes) if locked else ([], [])
-        self.revision = Revision(accepted, sentences(read) if locked else [])
+        self.revision = Revision(accepted, index.sentences if locked else [])
         lost = [d for d in matching.demands if d.quote and d not in matching.places]
         for demand in lost[:_MOST_SOUGHT] if accepted else ():
             # The quote that was reworded may have taken the place of one that was not.
@@ -51,7 +53,8 @@ class Wording:
         if offset is None or demand.quote is None or not demand.span[0] <= offset < demand.span[1]:
             return None
         middle = words.position_at(offset)
-        middle += words.words[middle] == STOP
+        if words.words[middle] == STOP:
+            middle += 1
         near, start = self._near(middle), words.sentence(middle).start
         twins = [p for d, p in self._matching.places.items() if d.tie.quote == demand.tie.quote]
         if (
@@ -60,13 +63,10 @@ class Wording:
             or any(words.position_at(twin.offset) in near for twin in twins)
         ):
             return None
-        kinds = {item.kind for item in demand.tie.items}
-        is_free = start in self.revision.paraphrased or words.around(offset) == around
-        found = demand.quote.reworded(words, near) or (
-            demand.quote.reworded(words, near, paraphrased_at=middle)
-            if is_free and kinds and kinds.isdisjoint((Kind.HYPOTHESIS, Kind.CITATION))
-            else None
-        )
+        found = demand.quote.reworded(words, near)
+        is_rewritten = start in self.revision.paraphrased or words.around(offset) == around
+        if not found and is_rewritten and _may_be_paraphrased(demand):
+            found = demand.quote.reworded(words, near, paraphrased_at=middle)
         return demand.place_of(found, words) if found else None
 
     def reversed(self, comparison: Comparison) -> Iterator[Reversed]:
@@ -74,15 +74,14 @@ class Wording:
         reversals = [*self.revision.reversals, *self._exchanges(comparison)]
         if not reversals:
             return
-        new = [change.new.occurrence for change in comparison.changes if change.new]
-        changed = {words.sentence(words.places[found.number]) for found in new}
+        changed = {words.sentence(words.places[found.number]) for found in comparison.new}
         places = self._matching.places.items()
         tied = sorted(words.position_at(place.offset) for d, place in places if d.tie.items)
         for accepted, position, how in reversals:
             near = self._near(position)
             beside = bisect_left(tied, near.start) < bisect_left(tied, near.stop)
             yield Reversed(
-                self._read.document.locate(words.offsets[position]),
+                self._index.document.locate(words.offsets[position]),
                 " ".join(accepted.words),
                 how,
                 beside and words.sentence(position) not in changed,
@@ -96,3 +95,8 @@ class Wording:
             between = self._words.words[first + 1 : second]
             if sentence and STOP not in between and not is_symmetric(between):
                 yield Reversal(sentence, first, "two of its formulas have changed places")
+
+
+def _may_be_paraphrased(demand: Demand) -> bool:
+    kinds = {item.kind for item in demand.tie.items}
+    return bool(kinds) and kinds.isdisjoint((Kind.HYPOTHESIS, Kind.CITATION))

@@ -26,13 +26,13 @@ _MOST_RANGES = 16
 
 class Meanings:
     def __init__(self, outline: Outline, ties: Ties) -> None:
-        self._outline, self._ties, self.random = outline, ties, ties.random
+        self._outline, self._ties = outline, ties
         self._forms = NormalForms(always_nonnegative(outline))
         self._keys: dict[Term, Term] = {}
         self._notations: dict[Section, Notation] = {}
         self._variables: dict[str, str] = {}
         self._functions: dict[str, str] = {}
-        self._sequences: dict[str, str] = {}
+        self._sequences: dict[str, None] = {}
         self._ranges: dict[Term, None] = {}
         self._sizes: dict[Term, Term] = {}  # a set, by the key of its size
         items = outline.items
@@ -56,13 +56,14 @@ class Meanings:
             names.setdefault(canonical(name), name)
 
     def _learn(self, part: Term) -> None:
-        applied = len(part.args) > (part.value in self._ties.random)
+        outcomes = 1 if part.value in self._ties.random else 0  # a paper leaves that argument out
+        applied = len(part.args) > outcomes
         if part.op in SYMBOLS:
             self._name(part.value, applied)
         if part.op == "at" and part.args[0].op == "var":
-            self._sequences[part.args[0].value] = part.args[0].value
+            self._sequences[part.args[0].value] = None
         if part.op == "call" and applied:
-            self._sequences[part.value] = part.value
+            self._sequences[part.value] = None
         if part.op in _OVER_A_SET and not part.args[0].loose:
             self._ranges[part.args[0]] = None
 
@@ -76,14 +77,17 @@ class Meanings:
             try:
                 self._notations[section] = self._notation(table)
             except InputError:
-                for pattern, term in table.items():
-                    try:
-                        self._notation({pattern: term})
-                    except InputError as error:
-                        reason = f"cannot read the notation `{pattern}`: {error.reason}"
-                        raise InputError(reason, *self._ties.sources[pattern]) from None
+                self._refuse_faulty_pattern(table)
                 raise
         return self._notations[section]
+
+    def _refuse_faulty_pattern(self, table: dict[str, Term]) -> None:
+        for pattern, term in table.items():
+            try:
+                self._notation({pattern: term})
+            except InputError as error:
+                reason = f"cannot read the notation `{pattern}`: {error.reason}"
+                raise InputError(reason, *self._ties.sources[pattern]) from None
 
     def _notation(self, table: dict[str, Term]) -> Notation:
         names = self._variables | self._functions
@@ -120,9 +124,12 @@ class Meanings:
         counts = part.op == "between" and part.args[0] is ONE
         return self._sizes.get(self.key(part.args[1])) if counts else None
 
+    def on_paper(self, term: Term) -> Term:
+        return on_paper(term, self._ties.random)
+
     def key(self, term: Term) -> Term:
         if term not in self._keys:
-            self._keys[term] = self._forms.of(on_paper(term, self._ties.random))
+            self._keys[term] = self._forms.of(self.on_paper(term))
         return self._keys[term]
 
     def keys(self, relation: Term) -> list[Term]:

@@ -26,7 +26,9 @@ _MOST_BITS, _MOST_TERMS = 64, 200  # of what is factorised
 
 def _joined(op: str, parts: Iterable[Term], empty: Term) -> Term:
     kept = [part for part in parts if part is not empty]
-    return make(op, *kept) if kept[1:] else kept[0] if kept else empty
+    if len(kept) > 1:
+        return make(op, *kept)
+    return kept[0] if kept else empty
 
 
 def _product(coefficient: fmpq, powers: Iterable[tuple[Term, int]]) -> Term:
@@ -156,6 +158,7 @@ class NormalForms:
         return _product(fmpq(1), [(x, k) for x, k in whole if k])
 
     def _log(self, argument: Term) -> Term:
+        """Split over the factors whose sign is known."""
         quotient = self._quotient(argument)
         if not 0 < len(quotient.top) * len(quotient.bottom) <= _MOST_TERMS:
             return make("log", argument)

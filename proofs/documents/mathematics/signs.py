@@ -10,8 +10,10 @@ _KEEP_SIGN = ("add", "mul", "div")
 def _is_nonnegative(term: Term, known: set[Term]) -> bool:
     if term.op in _KEEP_SIGN:
         return all(_is_nonnegative(arg, known) for arg in term.args)
-    if term.op in ("pow", "sum"):
-        return _is_nonnegative(term.args[term.op == "sum"], known)
+    if term.op == "pow":
+        return _is_nonnegative(term.args[0], known)
+    if term.op == "sum":
+        return _is_nonnegative(term.args[1], known)
     return term in known or term.op in ("sqrt", "exp") or (term.op == "num" and term.value >= 0)
 
 

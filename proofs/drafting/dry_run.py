@@ -21,6 +21,7 @@ from ..scanning.scanner import Progress
 from ..scanning.text.statements import Fact, Statement
 from ..settings import Settings
 from .deciding import notes
+from .deciding.questions import have_a_point
 from .deciding.steps import StepDecider
 from .entries import Link, State, is_proposal, key
 from .writing.sections import Layout
@@ -44,7 +45,7 @@ class DryRun:
             (x.occurrence.location, x.occurrence.text): x for x in decider.text.statements
         }
         self._ties = TiePlan()
-        self._layout = Layout(decider.questions.has_point, self._ties.is_alone)
+        self._layout = Layout(have_a_point, self._ties.is_alone)
 
     @property
     def links(self) -> list[Link]:
@@ -101,9 +102,8 @@ class DryRun:
         """The search is afresh, as the user's will be. A later round has this one's log."""
         derivation.document, timeout = self._path.name, self._settings.timeout / _MARGIN
         settings = self._settings._replace(documents=self._path.parent, log=folder, timeout=timeout)
-        return timed_session(
-            "draft", derivation, settings, lambda x: self._progress(x.name)
-        ).gated()
+        session = timed_session("draft", derivation, settings, lambda x: self._progress(x.name))
+        return session.gated()
 
     def _refused(self, source: Source, error: InputError, folder: Path) -> bool:
         """Whether the fault is one item's, which is then left out."""

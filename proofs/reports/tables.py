@@ -85,8 +85,7 @@ def finding_table(run: Run, setter: Typesetter) -> str:
     for result in run.results:
         if is_finding(result, run):
             status, name = setter.part(result.verdict), setter.escaped(result.step)
-            body = setter.phrase(descriptions.stated(result)) + setter.table(
-                descriptions.evidence(result)
-            )
+            body = setter.phrase(descriptions.stated(result))
+            body += setter.table(descriptions.evidence(result))
             rows.append(setter.row(("status", status), ("name", name), ("wide", body)))
     return f'<table class="steps">{"".join(rows)}</table>' if rows else ""

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 import proofs
 from proofs.cli import main
-from proofs.drafting import run
+from proofs.drafting import dry_run, run
 from proofs.drafting.writing.quoting import comment, excerpt, literal, literals
 
 ROOT = Path(__file__).parents[2]
@@ -161,3 +161,11 @@ def test_ruff_has_nothing_to_change(draft, length):
         options = ["--isolated", "--no-cache", "--line-length", length, drafted.file]
         done = subprocess.run([sys.executable, "-m", "ruff", *words, *options], capture_output=True)
         assert done.returncode == 0, done.stdout.decode()
+
+
+def test_mending_a_tie_does_not_search_again(draft, monkeypatch):
+    checks, check = [], dry_run.timed_session
+    monkeypatch.setattr(dry_run, "timed_session", lambda *a: checks.append(a) or check(*a))
+    drafted = draft(r"Let $n \ge 1$ be an integer. Then $n^2 + 2 \ge 3n$ and $yn^2 \ge yn$.")
+    assert 'doc.unstated("n-integer")' in drafted.text and "follows given" in drafted.comments
+    assert len(checks) == 1 and drafted.check().ok

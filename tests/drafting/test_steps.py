@@ -231,3 +231,9 @@ def test_a_document_with_no_provable_step_is_no_pass(draft):
     drafted = draft(r"By convexity, $f(a) \le f(b)$.")
     assert drafted.code == 1 and "nothing to check" in drafted.out
     assert "needs facts about f" in drafted.comments
+
+
+def test_a_long_chain_of_hypotheses_is_kept_whole(draft):
+    chain = " ".join(rf"Let $0 < x_{{{i + 1}}} \le x_{{{i}}}$." for i in range(15))
+    drafted = draft(rf"Let $0 < x_0 \le 1$. {chain} Then $x_{{15}}^2 + x_{{15}} \le 2 x_0$.")
+    assert "1 step: 1 proved" in drafted.out and drafted.check().ok

@@ -95,3 +95,9 @@ def test_an_equation_elsewhere_between_the_same_letters_silences_an_alarm(steps)
     step = "The total is $T = (a + b)^2 = a^2 - 2ab + b^2$."
     assert not steps(step)[-1].ok
     assert steps(f"Here $ab = 0$.\n\n# Later\n\n{step}")[-1].skip is Skip.CONTEXT
+
+
+def test_a_step_is_proved_where_no_sample_meets_its_hypotheses(steps):
+    narrow = "Let $0 < x < y$ and $y < 1.00001 x$. Then $x^2 y < x y^2$."
+    assert steps(narrow)[-1].verdict == "proved"
+    assert steps(narrow.replace("1.00001", "0.5"))[-1].verdict == "skipped"  # no point at all

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from ...kernel.errors import Rejected
 from ...kernel.rules import Checker
@@ -10,7 +11,7 @@ from ...kernel.terms import Term
 from ...kernel.verdicts import Claim, Evidence, Finding
 from ...prover.driver import Prover
 from ...prover.task import Established, Help, Outcome
-from ...scanning.deciding.proving import PROOF_WORK, asked
+from ...scanning.deciding.proving import PROOF_WORK, asked, is_consistent, shows
 from ...scanning.text.statements import context_of
 from ..entries import Facts
 
@@ -19,37 +20,50 @@ SECONDS = 1.5  # a search that does not count its work, as for an integral, stop
 _MOST_EARLIER = 12
 
 
-def _evidence(ask: Callable[[Prover], Outcome], work: int) -> Evidence | None:
-    try:
-        return asked(ask, work)
-    except Rejected:
-        return None
+def _evidence(
+    ask: Callable[[Prover], Outcome], work: int, prover: Prover | None = None
+) -> Evidence | None:
+    with suppress(Rejected):
+        return asked(ask, work, prover)
+    return None
 
 
 class Questions:
+    """The steps share a prover, as they share their hypotheses. Trials of other hypotheses do
+    not, since what one trial leaves on record would steer the next."""
+
     def __init__(self) -> None:
         self._answers: dict[Claim, Evidence | None] = {}
-        self._points: dict[Claim, bool] = {}
         self._earlier: list[Established] = []
+        self._prover = Prover()
+
+    def _ask_shared(self, claim: Claim, help_: Help | None, work: int) -> None:
+        evidence = _evidence(lambda p: p.decide(claim, help_, SECONDS), work, self._prover)
+        if evidence is None:
+            self._prover.forget()  # a search that was cut short leaves failures on record
+        self._answers[claim] = evidence
 
     def decided(self, term: Term, facts: Facts) -> Evidence | None:
         claim = context_of(facts).claim(term)
         if claim not in self._answers:
-            self._answers[claim] = _evidence(lambda p: p.decide(claim, None, SECONDS), PROOF_WORK)
+            self._ask_shared(claim, None, PROOF_WORK)
         return self._answers[claim]
 
     def decided_at_length(self, term: Term, facts: Facts) -> Evidence | None:
         """With the help of the last steps that were kept."""
-        claim, help_ = context_of(facts).claim(term), Help(tuple(self._earlier[-_MOST_EARLIER:]))
-        self._answers[claim] = _evidence(lambda p: p.decide(claim, help_, SECONDS), LONGER_WORK)
+        claim = context_of(facts).claim(term)
+        self._ask_shared(claim, Help(tuple(self._earlier[-_MOST_EARLIER:])), LONGER_WORK)
         return self._answers[claim]
 
     def keep(self, term: Term, facts: Facts, evidence: Evidence) -> None:
         self._earlier.append(Established(context_of(facts).claim(term), evidence.proof))
 
     def is_proved(self, term: Term, facts: Facts) -> bool:
-        evidence = self.decided(term, facts)
-        return evidence is not None and evidence.finding is Finding.PROVED
+        """A trial."""
+        claim = context_of(facts).claim(term)
+        if claim not in self._answers:
+            self._answers[claim] = _evidence(lambda p: p.decide(claim, None, SECONDS), PROOF_WORK)
+        return shows(self._answers[claim], Finding.PROVED)
 
     def fewest(self, term: Term, facts: Facts, spare: Facts) -> Facts:
         """Without each of the spare hypotheses that the proof can do without, the first first."""
@@ -61,13 +75,9 @@ class Questions:
             facts = fewer if self.is_proved(term, fewer) else facts
         return facts
 
-    def has_point(self, facts: Facts) -> bool:
-        """Whether the arithmetic ones hold together, as `check` will ask."""
-        try:
-            claim = context_of(facts).arithmetic().claim()
-        except Rejected:
-            return False
-        if claim.hypotheses and claim not in self._points:
-            found = _evidence(lambda prover: prover.satisfy(claim, None, SECONDS), PROOF_WORK)
-            self._points[claim] = found is not None and found.finding is Finding.CONSISTENT
-        return self._points.get(claim, True)
+
+def have_a_point(facts: Facts) -> bool:
+    """Whether the arithmetic ones hold together, as `check` will ask."""
+    with suppress(Rejected):
+        return is_consistent(context_of(facts).arithmetic().claim(), SECONDS)
+    return False

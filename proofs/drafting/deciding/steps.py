@@ -24,7 +24,7 @@ from ..entries import Cue, Facts, Link, State, is_proposal, ordered
 from . import notes
 from .forms import as_written, behind, lacks_limits, uninterpreted, unknown_sets
 from .premises import Premises
-from .questions import Questions
+from .questions import Questions, have_a_point
 from .usual_ranges import tacit
 
 _MOST_READINGS = 3
@@ -64,7 +64,7 @@ def _is_trivial(link: Link) -> bool:
 
 class StepDecider:
     def __init__(self, text: Text) -> None:
-        self.text, self.questions, self._premises = text, Questions(), Premises(text)
+        self.text, self._questions, self._premises = text, Questions(), Premises(text)
         self._neighbours = Neighbours(text.statements)
         self._scans: dict[Statement, Step] = {}
         self._unproved: list[Fact] = []
@@ -183,7 +183,7 @@ class StepDecider:
             yield ordered([*direct, *self._premises.reasons(statement, facts)])
 
     def _proof(self, statement: Statement, term: Term) -> Link | None:
-        in_force, questions = self._premises.in_force(statement, term), self.questions
+        in_force, questions = self._premises.in_force(statement, term), self._questions
         refuted, stuck = list[set[Fact]](), list[set[Fact]]()
         for facts in self._choices(statement, term, in_force):
             if any(other.issuperset(facts) for other in refuted) or {*facts} in stuck:
@@ -193,7 +193,7 @@ class StepDecider:
                 evidence = questions.decided_at_length(term, facts)
             if evidence is None or evidence.finding is Finding.REFUTED:
                 (refuted if evidence else stuck).append({*facts})
-            elif evidence.finding is Finding.PROVED and questions.has_point(facts):
+            elif evidence.finding is Finding.PROVED and have_a_point(facts):
                 questions.keep(term, facts, evidence)
                 note = notes.carried(facts, in_force)
                 return Link(statement, State.PROVED, term, facts, in_force, note, follows=True)
@@ -204,11 +204,11 @@ class StepDecider:
         excuse = self._scan(statement).skip or ""
         if not excuse and _bases(statement.terms[-1]) != _bases(term):
             excuse = "give the base of logarithms, if it is not e"
-        evidence = None if uninterpreted(term, facts) else self.questions.decided(term, facts)
+        evidence = None if uninterpreted(term, facts) else self._questions.decided(term, facts)
         state, note = notes.unproved(term, facts, evidence, excuse * (excuse != Skip.CONDITIONAL))
         link = replace(link, state=state, note=note)
         rounded = _rounded(term, statement) if excuse == Skip.ROUNDED else None
-        if rounded and self.questions.is_proved(rounded, ()):
+        if rounded and self._questions.is_proved(rounded, ()):
             note = notes.joined(note, "holds with a tolerance:")
             return replace(link, term=rounded, facts=(), note=note, follows=True, is_quoted=True)
         is_hopeful = term.free and not unknown_sets(term)
@@ -240,7 +240,7 @@ class StepDecider:
                 granted = [self._premises.fact(c, Cue.TACIT, statement) for c in conditions]
                 further = ordered(fact for fact in [*earlier, *granted] if fact.term not in known)
                 facts = (*direct, *further)
-                if self.questions.has_point(facts):
-                    is_enough = further and self.questions.is_proved(term, facts)
-                    return self.questions.fewest(term, facts, further) if is_enough else None
+                if have_a_point(facts):
+                    is_enough = further and self._questions.is_proved(term, facts)
+                    return self._questions.fewest(term, facts, further) if is_enough else None
         return None

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from ...kernel.terms import ZERO, Term, make, substitute, subterms
 from ...notation.sugar import sugared
-from ...scanning.arithmetic.sampling import customary, integers_in
+from ...scanning.arithmetic.points import customary
+from ...scanning.arithmetic.sampling import integers_in
 from ...scanning.deciding.proving import where_defined
 from ...scanning.text.statements import context_of
 from ..entries import Facts

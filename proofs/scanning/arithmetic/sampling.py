@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from copy import copy
 from functools import partial
-from random import Random
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from ...kernel.meaning import core
 from ...kernel.terms import (
@@ -16,27 +15,19 @@ from ...kernel.terms import (
     ZERO,
     Term,
     abstract,
-    conjunction,
     make,
     num,
     subterms,
     var,
 )
 from ...notation.formulas.names import stem_of
-from ...prover.numeric.tables import Column, Points
+from ...prover.numeric.tables import Column
 from .evaluation import compared, numeric
 from .interpretation import LAW, OUTCOME, Meaning
+from .points import SHARES, Domain, Row, draw_rows, table
 
 ROWS = 16
 _ROWS_WITH_LIMITS = 4  # each has a long sum or an integral to work out
-_TRIES = 3
-_COUNTS, _INDICES = frozenset("nNmMT"), frozenset("kKijd")
-SMALL = frozenset(("epsilon", "delta", "eta"))
-_SHARES = SMALL | {"p", "q", "P"}
-_SCALES = frozenset(("sigma", "lam"))
-_SIMPLE = [fmpq(*pair) for pair in ((2, 1), (1, 2), (3, 1), (1, 1), (1, 4), (5, 1), (3, 4))]
-_EXTREME = [fmpq(*pair) for pair in ((1, 100), (10, 1), (99, 100), (100, 1), (0, 1))]
-Row = dict[str, fmpq]
 
 
 def integers_in(terms: Iterable[Term]) -> set[str]:
@@ -46,16 +37,6 @@ def integers_in(terms: Iterable[Term]) -> set[str]:
     found = {name for part in parts if part.op in whole for name in part.free}
     signs = [part.args[1] for part in parts if part.op == "pow" and part.args[0].op == "neg"]
     return found.union(*(exponent.free for exponent in signs))
-
-
-def customary(name: str) -> list[Term]:
-    """What a reader takes for granted of a letter."""
-    stem, x = stem_of(name.partition("(")[0]), var(name)
-    if stem in _COUNTS | _INDICES:
-        return [make("integer", x), make("ge", x, ONE)]
-    if stem in _SHARES:
-        return [make("gt", x, ZERO), make("lt", x, ONE)]
-    return [make("gt", x, ZERO)] if stem in _SCALES else []
 
 
 def function(value: Term, *parameters: str) -> Term:
@@ -89,7 +70,7 @@ def structure(meaning: Meaning, simple: bool) -> dict[str, Term]:
         index = index if arity > 1 else index.args[0]
         if not simple:
             value = num(7 + 4 * place) / (index**2 + num(11 + 6 * place))
-        elif stem_of(name) in _SHARES:
+        elif stem_of(name) in SHARES:
             value = ONE / (index + num(2 + place))
         else:
             value = index + num(place) if place else index
@@ -114,59 +95,14 @@ class Sample:
         free = meaning.term.free.union(*(hypothesis.free for hypothesis in hypotheses))
         self.letters = sorted(free - self.structure.keys())
         self.integers = integers_in([meaning.term, *hypotheses])
-        self._random, self._simple, self._signed = Random(0), simple, signed
-        self._costly = is_costly(meaning.term)
-        count = 1 if not self.letters else _ROWS_WITH_LIMITS if self._costly else ROWS
-        count *= 3 if simple and self.letters and not self._costly else 1
-        tries = count * (_TRIES if hypotheses else 1)
-        columns = {name: self._column(name, tries) for name in self.letters}
-        self._take([{name: columns[name][i] for name in self.letters} for i in range(tries)])
-        if hypotheses:
-            truths = self._points.truths(core(conjunction(hypotheses)))
-            rows = [row for row, truth in zip(self.rows, truths, strict=True) if truth]
-            self._take(rows[:count])
+        is_slow = is_costly(meaning.term)
+        count = 1 if not self.letters else _ROWS_WITH_LIMITS if is_slow else ROWS
+        count *= 3 if simple and self.letters and not is_slow else 1
+        domain = Domain(tuple(self.letters), hypotheses, frozenset(self.integers))
+        self._take(list(draw_rows(domain, count, simple, signed and not is_slow)))
 
     def _take(self, rows: list[Row]) -> None:
-        self.rows = rows
-        columns = {var(name): [arb(row[name]) for row in rows] for name in self.letters}
-        self._points = Points(len(rows), columns)
-
-    def _column(self, name: str, count: int) -> list[fmpq]:
-        own = [h for h in self.meaning.hypotheses if h.free == {name}]
-        bounds = [part.value for part in subterms(*map(core, own)) if part.op == "num"]
-        for restrictions in ([*own, *customary(name)], own):
-            is_whole = name in self.integers or make("integer", var(name)) in restrictions
-            pool = self._pool(name, is_whole, bounds, count)
-            if restrictions:
-                table = Points(len(pool), {var(name): list(map(arb, pool))})
-                truths = table.truths(core(conjunction(restrictions)))
-                exact = [x for x, truth in zip(pool, truths, strict=True) if truth]
-                pool = exact
-            if pool:
-                break
-        pool = pool or [fmpq(1)]
-        if self._simple:  # the simplest values come first
-            return [self._random.choice(pool[: 2 + i // 3]) for i in range(count)]
-        return [pool[i % len(pool)] for i in range(count)]
-
-    def _pool(self, name: str, is_whole: bool, bounds: list[fmpq], count: int) -> list[fmpq]:
-        draw, signed = self._random.randrange, self._signed and not self._costly
-        if self._simple:
-            near = [bound + step for bound in bounds for step in (0, 1, -1, bound, -bound / 2)]
-            pool = [*_SIMPLE, *near, *_EXTREME, *[-x for x in _SIMPLE if signed]]
-            return list(dict.fromkeys(x for x in pool if x.q == 1 or not is_whole))
-        if is_whole:
-            low, high = (5, 13) if stem_of(name) in _COUNTS else (2, 5)
-            pool = [fmpq(draw(low, high)) for _ in range(count)]
-            near = [fmpq(bound.floor() + draw(-3, 9)) for bound in bounds if abs(bound) > 3]
-            return pool + near * 4
-        sizes = (97, 97, 700, 97, 400, -97, 300, -400) if signed else (97, 97, 400)
-        pool = [fmpq(draw(3, abs(s)) * (1 if s > 0 else -1), 97) for s in self._picks(sizes, count)]
-        return pool + [bound * fmpq(draw(5, 190), 97) for bound in bounds * 4 if bound]
-
-    def _picks(self, sizes: tuple[int, ...], count: int) -> list[int]:
-        """The first points lie between 0 and 1, where most formulas have a value."""
-        return [sizes[0] if i < 3 else self._random.choice(sizes) for i in range(count)]
+        self.rows, self._points = rows, table(self.letters, rows)
 
     def varied(
         self, rows: list[Row] | None = None, values: Mapping[str, Term] | None = None

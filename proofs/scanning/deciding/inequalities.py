@@ -9,7 +9,8 @@ from flint import fmpq
 from ...kernel.terms import Term, le, not_, num, var
 from ...kernel.verdicts import Claim
 from ..arithmetic.interpretation import Meaning
-from ..arithmetic.sampling import SMALL, Sample, customary
+from ..arithmetic.points import SMALL, customary
+from ..arithmetic.sampling import Sample
 from ..findings import Step
 from .cases import Case, Cases
 from .excuses import explanation

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...kernel.meaning import core, defined
@@ -36,9 +37,11 @@ class Attack(NamedTuple):
     point: Mapping[str, Term]
 
 
-def asked(ask: Callable[[Prover], Outcome], work: int) -> Evidence | None:
-    """A prover of its own, so that no answer depends on what was asked before."""
-    prover = Prover()
+def asked(
+    ask: Callable[[Prover], Outcome], work: int, prover: Prover | None = None
+) -> Evidence | None:
+    """By default with a new prover, so that no answer depends on what was asked before."""
+    prover = prover or Prover()
     with suppress(Stuck), prover.workspace.search.allowing(0, work):
         return ask(prover).evidence
     return None
@@ -54,9 +57,21 @@ def decided(term: Term, hypotheses: Iterable[Term], work: int = PROOF_WORK) -> E
     return asked(lambda prover: prover.decide(claim, None, LAST_STOP_SECONDS), work)
 
 
+def shows(evidence: Evidence | None, finding: Finding) -> bool:
+    return evidence is not None and evidence.finding is finding
+
+
 def is_proved(term: Term, hypotheses: Iterable[Term], work: int = PROOF_WORK) -> bool:
-    evidence = decided(term, hypotheses, work)
-    return evidence is not None and evidence.finding is Finding.PROVED
+    return shows(decided(term, hypotheses, work), Finding.PROVED)
+
+
+@lru_cache(maxsize=1 << 10)
+def is_consistent(claim: Claim, seconds: float = LAST_STOP_SECONDS) -> bool:
+    """Whether a point is found at which its hypotheses hold."""
+    if not claim.hypotheses:
+        return True
+    found = asked(lambda prover: prover.satisfy(claim, None, seconds), PROOF_WORK)
+    return shows(found, Finding.CONSISTENT)
 
 
 def _against(claim: Claim, point: Mapping[str, Term]) -> Evidence | None:

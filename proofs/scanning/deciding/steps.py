@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...kernel.verdicts import Finding
+from ...kernel.terms import TRUE
+from ...kernel.verdicts import Claim, Finding
 from ...notation.printer import show
 from ...reports.summaries import point_text
 from ...results import Verdict
 from ..arithmetic.interpretation import Unfit
 from ..arithmetic.matrices import entries
+from ..arithmetic.sampling import is_costly
 from ..findings import Step, skipped
 from ..skips import Skip
 from . import proving
@@ -60,7 +62,19 @@ def _decide(cases: Cases) -> Step:
         return found
     if example and not example.ok:
         return example
-    return _fault(first, cases) or skipped(_reason(first, cases))
+    return _fault(first, cases) or _unsampled(first, cases) or skipped(_reason(first, cases))
+
+
+def _unsampled(case: Case, cases: Cases) -> Step | None:
+    """A proof, where no sample meets the hypotheses or stays within the range of numbers."""
+    meaning = case.meaning
+    if meaning.atoms or meaning.term.op == "approx" or is_costly(meaning.term) or _has_value(case):
+        return None
+    domain = proving.where_defined(meaning.term)
+    if not proving.is_consistent(Claim(TRUE, (*meaning.hypotheses, *domain))):
+        return None
+    step = _proved(case, cases)
+    return step if step.verdict is Verdict.PROVED else None
 
 
 def _proved(case: Case, cases: Cases) -> Step:

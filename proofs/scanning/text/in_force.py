@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 
 from .statements import Fact
 
-MAX_FACTS = 24  # that bear on one statement
+MAX_FACTS = 100  # that bear on one statement
 _INTRODUCING = ("let", "fix", "take", "choose")
 
 

@@ -78,12 +78,13 @@ def _sum(terms: tuple[Any, ...], scope: Scope) -> str:
 
 
 def _product(factors: tuple[Any, ...], scope: Scope) -> str:
-    sign, above, below = "", [], []
+    sign, above, below = "", list[str](), list[str]()
     for factor in factors:
         if factor.is_Rational:
             sign = "-" if (factor.p < 0) != (sign == "-") else ""
-            above += [_fraction(abs(factor.p), 1)] * (abs(factor.p) != 1)
-            below += [_fraction(factor.q, 1)] * (factor.q != 1)
+            for side, whole in ((above, abs(factor.p)), (below, factor.q)):
+                if whole != 1:
+                    side.append(_fraction(whole, 1))
         elif factor.is_Pow and factor.exp.is_Rational and factor.exp.p < 0:
             below.append(_power(factor.base, -factor.exp, scope))
         else:
@@ -97,15 +98,15 @@ def _power(base: Any, exponent: Any, scope: Scope) -> str:
     return f"({_sympy(base, scope)}**{_sympy(exponent, scope)})"
 
 
-def _sympy(value: Any, scope: Scope) -> str:
-    def listed(parts: Any) -> str:
-        return ", ".join([_sympy(part, scope) for part in parts])
+def _listed(parts: Any, scope: Scope) -> str:
+    return ", ".join([_sympy(part, scope) for part in parts])
 
-    kind = type(value).__name__
+
+def _sympy(value: Any, scope: Scope) -> str:
     if is_symbol(value):
         return scope.name(value)
     if is_function_symbol(type(value)):
-        return f"{scope.name(type(value))}({listed(value.args)})"
+        return f"{scope.name(type(value))}({_listed(value.args, scope)})"
     if value.is_Rational:
         return _fraction(value.p, value.q)
     if value.is_Float:
@@ -116,24 +117,29 @@ def _sympy(value: Any, scope: Scope) -> str:
         return _product(value.args if value.is_Mul else (value,), scope)
     if value.is_Pow:
         return _power(value.base, value.exp, scope)
+    return _by_class(value, scope)
+
+
+def _by_class(value: Any, scope: Scope) -> str:
+    kind = type(value).__name__
     match kind:
         case "BooleanTrue" | "BooleanFalse" | "NegativeInfinity":
             return f"({value})"
         case "Tuple" | "ExprCondPair":
-            return f"({listed(value.args)})"
+            return f"({_listed(value.args, scope)})"
         case "Indexed":
-            return f"{_sympy(value.base, scope)}[{listed(value.indices)}]"
+            return f"{_sympy(value.base, scope)}[{_listed(value.indices, scope)}]"
         case "Contains":
             return f"({' in '.join(_sympy(part, scope) for part in value.args)})"
         case "Derivative" if all(count.is_Integer for _, count in value.variable_count):
-            return f"Derivative({listed([value.expr, *value.variables])})"
+            return f"Derivative({_listed([value.expr, *value.variables], scope)})"
         case "Interval" if not value.left_open and not value.right_open:
-            return f"Interval({listed(value.args[:2])})"
+            return f"Interval({_listed(value.args[:2], scope)})"
         case "Limit" if value.args[2] is sys.modules["sympy"].oo:
-            return f"Limit({listed(value.args[:1])}, ({listed(value.args[1:3])}))"
+            return f"Limit({_listed(value.args[:1], scope)}, ({_listed(value.args[1:3], scope)}))"
         case "Derivative" | "Interval" | "Limit":
             raise Unreadable(f"this kind of {kind} is not part of the statement syntax: {value}")
     word = word_for(type(value) if value.args else value)
     if word is None:
         raise Unreadable(f"sympy's {kind} is not part of the statement syntax")
-    return f"{word}({listed(value.args)})" if value.args else word
+    return f"{word}({_listed(value.args, scope)})" if value.args else word

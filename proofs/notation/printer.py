@@ -69,6 +69,15 @@ def fresh_name(name: str, taken: Container[str]) -> str:
     return candidate
 
 
+def cases_of(term: Term) -> tuple[list[tuple[Term, Term]], Term | None]:
+    """Each value of a nested `if` with its condition, and the value that it has otherwise."""
+    cases = []
+    while term.op == "if":
+        condition, value, term = term.args
+        cases.append((value, condition))
+    return cases, None if term.op == "undefined" else term
+
+
 def _decimal(number: fmpq) -> str | None:
     """A number that is not negative as a decimal, if that ends."""
     places = 0 if number.q == 1 else number.q.bit_length()
@@ -186,12 +195,10 @@ class _Printer:
         return f"{name}({', '.join([self.listed(args), *after])})"
 
     def piecewise(self, term: Term) -> str:
-        pieces = []
-        while term.op == "if":
-            condition, value, term = term.args
-            pieces.append(f"({self.listed([value, condition])})")
-        if term.op != "undefined":
-            pieces.append(f"({self.text(term)}, True)")
+        cases, otherwise = cases_of(term)
+        pieces = [f"({self.listed(case)})" for case in cases]
+        if otherwise:
+            pieces.append(f"({self.text(otherwise)}, True)")
         return f"Piecewise({', '.join(pieces)})"
 
     def variable(self, binder: Term) -> str:

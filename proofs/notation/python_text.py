@@ -46,9 +46,15 @@ def parse_text(text: str) -> ast.expr:
         raise Unreadable("the statement is empty")
     if ":" not in source:
         source = re.sub(r"\blambda\b", "lambda_", source)
+    tree = _parsed(source)
+    _restore_spellings(tree, source.encode())
+    return tree
+
+
+def _parsed(source: str) -> ast.expr:
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source, mode="eval").body
+            return ast.parse(source, mode="eval").body
     except SyntaxError as error:
         if limit := limit_met(error):
             raise Unreadable(limit) from None
@@ -56,7 +62,10 @@ def parse_text(text: str) -> ast.expr:
         raise Unreadable("; ".join([error.msg, *remedies[:1]])) from None
     except (ValueError, MemoryError) as error:
         raise Unreadable(limit_met(error) or str(error)) from None
-    encoded = source.encode()
+
+
+def _restore_spellings(tree: ast.expr, encoded: bytes) -> None:
+    """Puts back the numerals, the names and each `≈` as they were written."""
     for node in list(ast.walk(tree)):
         if isinstance(node, ast.Constant):
             node.kind = encoded[node.col_offset : node.end_col_offset].decode()
@@ -67,4 +76,3 @@ def parse_text(text: str) -> ast.expr:
                 if isinstance(op, ast.Is):
                     node.ops[i] = ast.Eq()
                     node.comparators[i] = placed(call_node("Approx", right), right)
-    return tree

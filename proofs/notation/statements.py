@@ -69,6 +69,20 @@ def as_logged(term: Term) -> Term:
     return logged
 
 
+def _is_typeset(statement: object) -> bool:
+    return isinstance(statement, str) and statement.lstrip().startswith("$")
+
+
+def _as_text(statement: object, scope: Scope, sort: str) -> str:
+    if not isinstance(statement, str):
+        return spelled(statement, scope)
+    if _is_typeset(statement):
+        from .latex_statements import translated
+
+        return translated(statement, scope, sort)
+    return statement
+
+
 def read_written(
     statement: object, scope: Scope, sort: str = "f", several: bool = False
 ) -> Written:
@@ -76,20 +90,10 @@ def read_written(
 
     With `several`, a tuple or a conjunction is a list of statements, each a link.
     """
-    typeset = isinstance(statement, str) and statement.lstrip().startswith("$")
-    several |= typeset
+    several = several or _is_typeset(statement)
 
     def tree_and_term(source: LambdaSource | None) -> tuple[ast.expr, Term]:
-        if source:
-            tree = source.statement()
-        elif isinstance(statement, str) and typeset:
-            from .latex_statements import translated
-
-            tree = parse_text(translated(statement, scope, sort))
-        else:
-            tree = parse_text(
-                statement if isinstance(statement, str) else spelled(statement, scope)
-            )
+        tree = source.statement() if source else parse_text(_as_text(statement, scope, sort))
         if several and isinstance(tree, ast.Tuple | ast.List):
             tree = placed(ast.BoolOp(ast.And(), tree.elts), tree)
         return tree, read_tree(tree, scope, sort, source)

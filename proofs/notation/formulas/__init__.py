@@ -1,8 +1,12 @@
 """LaTeX and Unicode formulas to terms, and terms to LaTeX.
 
-Text becomes `tokens`; `brackets` pairs them; `chains` finds the links. The `parser`, helped by one
-module for each kind of construct, makes a `draft` of a link, and `notation` finishes it. `attempts`
-repeats the parse for every choice that the text leaves open, and `reading` gathers the results.
+links          reads a formula link by link, in every way that it can be read
+lexing/        from text to tokens
+grammar/       from tokens to a `draft`
+attempts       repeats the parse for every choice that the text leaves open
+notation       finishes a draft, by what the document's letters stand for
+names          one name for all spellings of a symbol
+latex_printer  a term as LaTeX
 """
 
 from .errors import FormulaError

@@ -8,6 +8,7 @@ from flint import fmpq
 
 from ...kernel.signature import BINDERS, OPERATORS
 from ...kernel.terms import Term, fill, var
+from ..printer import cases_of
 from .names import ACCENTS, GREEK, canonical
 
 # How tightly a printed form holds together.
@@ -134,9 +135,7 @@ def _printed(term: Term) -> tuple[str, int]:
         case "bound":
             return rf"\square_{{{term.value}}}", ATOM
         case "add" | "sub":
-            first = _at_least(PRODUCT if args[0].op in BINDERS else SUM, args[0])
-            rest = [_at_least(PRODUCT, arg) for arg in args[1:]]
-            return (" + " if op == "add" else " - ").join([first, *rest]), SUM
+            return _sum(term), SUM
         case "neg":
             return "-" + _at_least(POWER if args[0].op == "mul" else PRODUCT, args[0]), SUM
         case "mul":
@@ -147,9 +146,7 @@ def _printed(term: Term) -> tuple[str, int]:
         case "factorial":
             return _at_least(ATOM, args[0]) + "!", POWER
         case "at":
-            base = to_latex(args[0])
-            is_letter = args[0].op == "var" and not {"_", "^"} & set(base)
-            return f"{base if is_letter else _bracketed(base)}_{{{to_latex(args[1])}}}", ATOM
+            return _element(*args), ATOM
         case "set":
             return rf"\left\{{{_listed(args)}\right\}}", ATOM
         case "complement":
@@ -172,6 +169,19 @@ def _filled(op: str, args: list[Term], variable: str = "") -> tuple[str, int]:
     form, level = _FORMS[op]
     texts = [to_latex(arg) for arg in args]
     return re.sub(r"#(\d?)", lambda hole: texts[int(hole[1])] if hole[1] else variable, form), level
+
+
+def _sum(term: Term) -> str:
+    first, *rest = term.args
+    parts = [_at_least(PRODUCT if first.op in BINDERS else SUM, first)]
+    parts += [_at_least(PRODUCT, part) for part in rest]
+    return (" + " if term.op == "add" else " - ").join(parts)
+
+
+def _element(sequence: Term, index: Term) -> str:
+    base = to_latex(sequence)
+    is_letter = sequence.op == "var" and not {"_", "^"} & set(base)
+    return f"{base if is_letter else _bracketed(base)}_{{{to_latex(index)}}}"
 
 
 def _product(factors: tuple[Term, ...]) -> str:
@@ -198,12 +208,10 @@ def _approximation(value: Term, printed: Term, tolerance: Term) -> str:
 
 
 def _cases(term: Term) -> str:
-    rows = []
-    while term.op == "if":
-        condition, value, term = term.args
-        rows.append(rf"{to_latex(value)} & \text{{if }} {to_latex(condition)}")
-    if term.op != "undefined":
-        rows.append(rf"{to_latex(term)} & \text{{otherwise}}")
+    cases, otherwise = cases_of(term)
+    rows = [rf"{to_latex(value)} & \text{{if }} {to_latex(when)}" for value, when in cases]
+    if otherwise:
+        rows.append(rf"{to_latex(otherwise)} & \text{{otherwise}}")
     return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
 
 
@@ -223,10 +231,8 @@ def _binder(term: Term) -> tuple[str, int]:
         if domain.op in ("between", "from"):
             upper = to_latex(domain.args[1]) if domain.op == "between" else r"\infty"
             limits = f"_{{{variable} = {to_latex(domain.args[0])}}}^{{{upper}}}"
-        return (
-            f"{_BIG[op]}{limits} {_at_least(PRODUCT if op == 'sum' else POWER, bodies[0])}",
-            OPERATOR,
-        )
+        body = _at_least(PRODUCT if op == "sum" else POWER, bodies[0])
+        return f"{_BIG[op]}{limits} {body}", OPERATOR
     if op == "derivative":
         text = rf"\frac{{\partial}}{{\partial {variable}}} {_at_least(POWER, bodies[0])}"
         if outer[0] is not var(name):

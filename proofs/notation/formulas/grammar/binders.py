@@ -1,4 +1,4 @@
-"""Operators that bind a variable: sums, products, extrema, limits, integrals and derivatives."""
+"""Operators that bind a variable: sums, products, extrema and limits."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ....kernel.terms import ONE, Term, make, subterms, var
 from .. import draft
 from ..lexing.brackets import ENDS_OPERAND, Span, outermost
-from . import groups, relations
+from . import calculus, groups, relations
 
 if TYPE_CHECKING:
     from .parser import Parser
@@ -21,7 +21,6 @@ _KERNEL = {
     "min": "inf",
 }
 LETTERS = {"Sigma": "sum", "Pi": "product"}  # operators where an index stands below them
-_MINUS_INFINITY = make("neg", draft.INFINITY)
 
 
 def read(parser: Parser) -> Term:
@@ -37,13 +36,14 @@ def read(parser: Parser) -> Term:
         else:
             break
     if name == "integral":
-        return _integral(parser, lower and draft.as_tuple(groups.arguments(parser, lower)), upper)
+        low = lower and draft.as_tuple(groups.arguments(parser, lower))
+        return calculus.integral(parser, low, upper)
     if lower is None:
         return _without_index(parser, name, upper)
     if name.startswith("lim"):
         return _limit(parser, name, lower)
     ranges = _ranges(parser, lower, upper, over_integers=name in ("sum", "product"))
-    body, outside = _operand(parser, [index for index, _ in ranges], is_linear=name == "sum")
+    body, outside = operand(parser, [index for index, _ in ranges], is_linear=name == "sum")
     for index, domain in reversed(ranges):
         body = make(_KERNEL.get(name, "map"), domain, body, value=index)
         body = body if name in _KERNEL else draft.opaque(name + "_over", body)
@@ -68,7 +68,7 @@ def _ranges(
 ) -> list[tuple[str, Term]]:
     """Each index under an operator, with the set over which it runs."""
     if not parser.places(lower, "relation"):
-        indices = [_index(parser, parser.value(item)) for item in parser.items(lower)]
+        indices = [index_name(parser, parser.value(item)) for item in parser.items(lower)]
         unstated = upper and _integers(var("?first_index"), upper)
         return [(index, unstated or var(f"?range_of_{index}")) for index in indices]
     colons = parser.places(lower, ":")
@@ -85,12 +85,12 @@ def _ranges(
             low = first.args[0] if first.op == "le" else make("add", first.args[0], ONE)
             high = second.args[1]
             high = high if second.op == "le" or high is draft.INFINITY else make("sub", high, ONE)
-            return [(_index(parser, first.args[1]), _integers(low, high))]
+            return [(index_name(parser, first.args[1]), _integers(low, high))]
     ranges = [_range(part, upper, over_integers) for part in parts]
     if all(ranges) and len({found[0] for found in ranges if found}) == len(ranges):
         return [found for found in ranges if found]
     letters = [draft.name_of(part) for part in subterms(first) if part.op in ("var", "call")]
-    index = next(filter(None, letters), None) or _index(parser, first)
+    index = next(filter(None, letters), None) or index_name(parser, first)
     return [_filtered(index, condition, upper)]
 
 
@@ -117,14 +117,14 @@ def _integers(low: Term, high: Term) -> Term:
     return make("from", low) if high is draft.INFINITY else make("between", low, high)
 
 
-def _index(parser: Parser, term: Term) -> str:
+def index_name(parser: Parser, term: Term) -> str:
     name = draft.name_of(term)
     if name is None or term.op == "num":
         parser.refuse("the variable under this operator cannot be told")
     return name
 
 
-def _operand(
+def operand(
     parser: Parser, indices: list[str], is_linear: bool, stays_free: bool = False
 ) -> tuple[Term, list[Term]]:
     """An operator's body, and the factors after it that this reading leaves outside."""
@@ -180,109 +180,8 @@ def _limit(parser: Parser, name: str, lower: Span) -> Term:
     approach = relations.condition(parser, lower)
     if approach.value != "?tends_to":
         parser.refuse("a limit needs a variable and the point that it tends to")
-    index, point = _index(parser, approach.args[0]), approach.args[1]
-    body, _ = _operand(parser, [index], is_linear=True)
+    index, point = index_name(parser, approach.args[0]), approach.args[1]
+    body, _ = operand(parser, [index], is_linear=True)
     if name == "lim" and point is draft.INFINITY:
         return make("limit", body, value=index)
     return draft.opaque(name + "_at", point, make("map", var("?reals"), body, value=index))
-
-
-def at_differential(parser: Parser) -> bool:
-    if not parser.integrals or parser.integrals[-1]:
-        return False
-    if parser.word() != "d" or parser.kind(1) not in ("letter", "accent"):
-        return False
-    return parser.word(1) != "d"
-
-
-def _variable(parser: Parser) -> str:
-    """Take the variable after a `d`."""
-    start = parser.at
-    parser.take_argument()
-    if parser.accept("_"):
-        parser.take_argument()
-    return _index(parser, parser.value((start, parser.at)))
-
-
-def _integral(parser: Parser, low: Term | None, high: Term | None) -> Term:
-    parser.integrals.append([])
-    body = ONE if at_differential(parser) else parser.signed()
-    if not parser.integrals[-1]:
-        body = parser.sum(first=body)
-    if at_differential(parser):
-        parser.take()
-        parser.integrals[-1].append(_variable(parser))
-    found = parser.integrals.pop()
-    if not found:
-        parser.refuse("an integral needs its differential, such as dx")
-    index = found[0]
-    if parser.kind() == "(" and len(parser.kinds(parser.inside())) == 1:  # dμ(x)
-        measure, index = var(index), _index(parser, parser.value(parser.take_group()))
-        limits = [limit for limit in (low, high) if limit]
-        return draft.opaque("integral_by", make("map", measure, body, value=index), *limits)
-    if parser.factor_follows() and body is ONE and not at_differential(parser):
-        parser.refuse("what follows the differential may belong to the integral")
-    if low is None or high is None:
-        domain = low or high or var(f"?range_of_{index}")
-        return draft.opaque("integral_over", make("map", domain, body, value=index))
-    limits = [limit for limit in (low, high) if limit not in (_MINUS_INFINITY, draft.INFINITY)]
-    shapes = {(True, True): "_all", (True, False): "_to", (False, True): "_from"}
-    shape = shapes.get((low is _MINUS_INFINITY, high is draft.INFINITY), "")
-    return make("integral" + shape, *(limits if shape else (low, high)), body, value=index)
-
-
-def differential_fraction(parser: Parser) -> Term | None:
-    """Take a fraction that is a derivative, or that holds the differential of its integral."""
-    start = parser.at
-    parser.take()
-    top, bottom = parser.take_argument(), parser.take_argument()
-    texts = [[parser.tokens[at].text for at in outermost(parser.tokens, s)] for s in (top, bottom)]
-    sign = texts[0][0] if texts[0] else ""
-    is_quotient = sign in ("d", "partial") and texts[1][:1] == [sign] and len(texts[1]) > 1
-    if is_quotient and {"+", "-"}.isdisjoint(texts[1]) and texts[1][1] not in ("^", "_", "("):
-        if "d" not in parser.variables or sign != "d" or parser.choose("d as a differential", "d"):
-            return _derivative(parser, top, bottom)
-    elif parser.integrals and not parser.integrals[-1] and texts[0][-2:-1] == ["d"]:
-        last = parser.tokens[top[1] - 1]
-        later = [parser.tokens[at].text for at in outermost(parser.tokens, (parser.at, parser.end))]
-        is_factor = "d" in parser.variables and "d" in later
-        if last.kind == "letter" and {"+", "-", "integral"}.isdisjoint(texts[0]) and not is_factor:
-            parser.integrals[-1].append(last.text)
-            numerator = parser.value((top[0], top[1] - 2)) if top[1] - top[0] > 2 else ONE
-            return make("div", numerator, parser.value(bottom))
-    parser.at = start
-    return None
-
-
-def _derivative(parser: Parser, top: Span, bottom: Span) -> Term:
-    def order() -> int:
-        count = parser.value(parser.take_argument()) if parser.accept("^") else ONE
-        if count.op != "num" or count.value not in range(1, 10):
-            parser.refuse("the order of a derivative must be a digit")
-        return int(count.value.p)
-
-    def variables() -> list[str]:
-        found = []
-        while parser.word() in ("d", "partial"):
-            parser.take()
-            found += [_variable(parser)] * order()
-        return found
-
-    def numerator() -> Term | None:
-        parser.take()
-        if order() != len(names):
-            parser.refuse("the orders above and below the line differ")
-        return parser.sum() if parser.kind() else None
-
-    names = parser.within(bottom, variables)
-    body, outside = parser.within(top, numerator), list[Term]()
-    if body is None:
-        body, outside = _operand(parser, names, is_linear=False, stays_free=True)
-    # A letter that is differentiated on its own must be a function of the variable.
-    is_explicit = all(draft.mentions(body, name) for name in names)
-    for name in reversed(names):
-        if is_explicit:
-            body = make("derivative", var(name), body, value=name)
-        else:
-            body = draft.opaque("derivative_of", body, var(name))
-    return make("mul", body, *outside) if outside else body

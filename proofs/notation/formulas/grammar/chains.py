@@ -66,15 +66,7 @@ def pieces(tokens: list[Token], span: Span) -> list[Piece]:
 
 
 def _clauses(tokens: list[Token], span: Span) -> list[_Clause]:
-    top = list(outermost(tokens, span))
-    quantified = any(tokens[at].text in ("forall", "exists") for at in top)
-    places = [
-        at
-        for at in top
-        if tokens[at].kind in _SEPARATORS
-        or (quantified and tokens[at].kind == ":")
-        or (tokens[at].kind == "." and not _is_point(tokens, at))
-    ]
+    places = _separators(tokens, span)
     clauses: list[_Clause] = []
     joint = ""
     for start, end in cut(span, places):
@@ -82,29 +74,47 @@ def _clauses(tokens: list[Token], span: Span) -> list[_Clause]:
             joint = _stronger(joint, tokens[start - 1])
         if start == end:
             continue
-        if tokens[start].kind == "(" and tokens[start].partner == end - 1:
-            inside = (start + 1, end - 1)
-            if has_relation(tokens, inside):
-                first, *rest = _clauses(tokens, inside)
-                if not rest or len(places) == 0 or joint == "gap":
-                    clauses += [first._replace(joint=first.joint or joint), *rest]
-                    joint = ""
-                    continue
-        clause = _clause(tokens, joint, (start, end))
-        last = clauses[-1] if clauses else None
-        if last and not last.relations and joint == "row" and clause.members[0] == (start, start):
-            clauses[-1] = _Clause(last.joint, last.members + clause.members[1:], clause.relations)
-        elif last and joint == "row" and clause.members[0] == (start, start) and _leads(clauses):
-            last.members.extend(clause.members[1:])
-            last.relations.extend(clause.relations)
-        elif last and joint in ("gap", "row") and not (clause.relations and last.relations):
-            # Perhaps one member runs on, so neither part may be read alone.
-            last.members[-1:] = [(last.members[-1][0], clause.members[0][1]), *clause.members[1:]]
-            last.relations.extend(clause.relations)
+        inner = _bracketed_clauses(tokens, (start, end))
+        if inner and (len(inner) == 1 or not places or joint == "gap"):
+            clauses += [inner[0]._replace(joint=inner[0].joint or joint), *inner[1:]]
         else:
-            clauses.append(clause)
+            _append(clauses, _clause(tokens, joint, (start, end)))
         joint = ""
     return clauses
+
+
+def _separators(tokens: list[Token], span: Span) -> list[int]:
+    top = list(outermost(tokens, span))
+    quantified = any(tokens[at].text in ("forall", "exists") for at in top)
+    return [
+        at
+        for at in top
+        if tokens[at].kind in _SEPARATORS
+        or (quantified and tokens[at].kind == ":")
+        or (tokens[at].kind == "." and not _is_point(tokens, at))
+    ]
+
+
+def _bracketed_clauses(tokens: list[Token], span: Span) -> list[_Clause]:
+    """Those of a statement that stands in round brackets."""
+    inside = span[0] + 1, span[1] - 1
+    is_bracketed = tokens[span[0]].kind == "(" and tokens[span[0]].partner == inside[1]
+    return _clauses(tokens, inside) if is_bracketed and has_relation(tokens, inside) else []
+
+
+def _append(clauses: list[_Clause], clause: _Clause) -> None:
+    """As a clause of its own, unless it goes on from the last one."""
+    last, (start, end) = clauses[-1] if clauses else None, clause.members[0]
+    starts_with_its_relation = clause.joint == "row" and start == end
+    if last and starts_with_its_relation and (not last.relations or _leads(clauses)):
+        last.members.extend(clause.members[1:])
+        last.relations.extend(clause.relations)
+    elif last and clause.joint in ("gap", "row") and not (clause.relations and last.relations):
+        # Perhaps one member runs on, so neither part may be read alone.
+        last.members[-1:] = [(last.members[-1][0], end), *clause.members[1:]]
+        last.relations.extend(clause.relations)
+    else:
+        clauses.append(clause)
 
 
 def _leads(clauses: list[_Clause]) -> bool:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _SIMPLE = {"⌊": "floor", "⌈": "ceiling", "<|": "abs"}
 _INTERVALS = {"(]": "open_closed", "[)": "closed_open"}
 _ENDS_A_SUM = ("", "+", "-", "relation", ",", ")", "]", "}", "|>", "|")
+_BINDS_TIGHTER = ENDS_OPERAND | {"-", "*", "/", "function"}  # than the sum after it
 
 
 def read(parser: Parser) -> Term:
@@ -38,6 +39,11 @@ def read(parser: Parser) -> Term:
         return _invisible(parser, span)
     if kind == "[" and has_relation(parser.tokens, span):
         return make("indicator", relations.condition(parser, span))
+    return _bracketed(parser, kind, span)
+
+
+def _bracketed(parser: Parser, kind: str, span: Span) -> Term:
+    """A value, a tuple, a list or an interval."""
     items = [parser.value(item) for item in parser.items(span)]
     shape = kind + parser.tokens[span[1]].kind
     if shape in _INTERVALS:
@@ -54,12 +60,7 @@ def _invisible(parser: Parser, span: Span) -> Term:
     kinds = parser.kinds(span)
     before = parser.tokens[span[0] - 2].kind if span[0] > 1 else ""
     is_sum = not {"+", "-"}.isdisjoint(kinds[1:]) and {"over", "choose"}.isdisjoint(kinds)
-    is_exposed = parser.kind() not in _ENDS_A_SUM or before in ENDS_OPERAND | {
-        "-",
-        "*",
-        "/",
-        "function",
-    }
+    is_exposed = parser.kind() not in _ENDS_A_SUM or before in _BINDS_TIGHTER
     if (is_sum and is_exposed) or (kinds[:1] == ["-"] and parser.kind() == "^"):
         parser.refuse("braces do not print; put this group in brackets")
     return parser.value(span)

@@ -8,7 +8,7 @@ from ....kernel.terms import ONE, Term, make, num
 from .. import draft
 from ..lexing.brackets import CLOSERS, Span, cut
 from ..lexing.tokens import Token
-from . import binders, functions, groups, numerals, series, symbols
+from . import binders, calculus, functions, groups, numerals, series, symbols
 from .cursor import Cursor
 
 STARTS_OPERAND = frozenset(CLOSERS) | {
@@ -105,7 +105,7 @@ class Parser(Cursor):
 
     def factor_follows(self) -> bool:
         kind = self.kind()
-        if kind not in STARTS_OPERAND or binders.at_differential(self):
+        if kind not in STARTS_OPERAND or calculus.at_differential(self):
             return False
         if kind != self.open_bar:
             return True
@@ -184,7 +184,7 @@ class Parser(Cursor):
         if kind == "big":
             return binders.read(self)
         if kind == "frac":
-            return binders.differential_fraction(self) or self.two_arguments("div")
+            return calculus.differential_fraction(self) or self.two_arguments("div")
         if kind == "binom":
             return self.two_arguments("binomial")
         if kind == "sqrt":
@@ -192,13 +192,18 @@ class Parser(Cursor):
         if kind == "fraction":
             return numerals.vulgar_fraction(self.take().text)
         if kind in ("nabla", "partial", "negation"):
-            self.take()
-            indices = symbols.indices(self) if self.accept("_") else []
-            orders = [self.exponent()] if self.accept("^") else []
-            return draft.opaque(kind + "_power" * len(orders), *orders, *indices, self.factor())
+            return self.prefixed()
         if kind not in _ATOMS:
             self.unexpected()
         return _ATOMS[self.take().kind]
+
+    def prefixed(self) -> Term:
+        """An operator such as ∇, with its scripts and the factor that it applies to."""
+        name = self.take().kind
+        indices = symbols.indices(self) if self.accept("_") else []
+        if self.accept("^"):
+            return draft.opaque(f"{name}_power", self.exponent(), *indices, self.factor())
+        return draft.opaque(name, *indices, self.factor())
 
     def number(self) -> Term:
         term = self.numeral()

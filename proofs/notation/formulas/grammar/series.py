@@ -64,11 +64,8 @@ def _pattern(items: tuple[Term, ...]) -> tuple[Term, Term] | None:
 def _generalised(first: Term, last: Term, differences: set[tuple[Term, Term]]) -> Term:
     if first is last:
         return first
-    if first.args and (first.op, first.value, len(first.args)) == (
-        last.op,
-        last.value,
-        len(last.args),
-    ):
+    is_alike = first.op == last.op and first.value == last.value
+    if is_alike and len(first.args) == len(last.args) > 0:
         pairs = zip(first.args, last.args, strict=True)
         return first.with_args(_generalised(a, b, differences) for a, b in pairs)
     differences.add((first, last))

@@ -14,6 +14,7 @@ from .chains import has_relation
 if TYPE_CHECKING:
     from .parser import Parser
 
+_Law = tuple[str, Term]  # a random variable's name, and its distribution
 _MARKS = {"*": "star", "'": "prime", "+": "plus", "-": "minus", "compose": "degree"}
 _USUALLY_FUNCTIONS = ("f", "g", "h")
 _LAW_BINDERS = {"E": "expect", "P": "probability", "Var": "variance"}
@@ -41,33 +42,7 @@ def read(parser: Parser) -> Term:
         return symbol
     if symbol.value in ("one", "I", "chi") and (event := groups.indicated(parser)):
         return event
-    exponent, law = None, None
-    while True:
-        if parser.accept("'"):
-            symbol = draft.renamed(symbol, suffix="_prime")
-        elif parser.kind() == "_" and not symbol.args and not law:
-            parser.take()
-            law = _law(parser) if symbol.value in _LAW_BINDERS else None
-            symbol = symbol if law else _subscripted(parser, symbol)
-        elif parser.kind() == "^" and exponent is None:
-            start = parser.at
-            parser.take()
-            marked = mark(parser)
-            if marked in ("transpose", "degree"):
-                parser.at = start
-                break
-            if marked:
-                symbol = draft.renamed(symbol, suffix="_" + marked)
-            elif _is_label(parser, symbol):
-                label = parser.value(parser.take_group())
-                marked_symbol = draft.renamed(draft.stem(symbol), suffix="_upper")
-                symbol = make("call", marked_symbol, *symbol.args[1:], label, value=draft.SUBSCRIPT)
-            else:
-                exponent = parser.exponent()
-                if parser.kind() == "^":
-                    parser.refuse("a double superscript needs brackets")
-        else:
-            break
+    symbol, exponent, law = _with_scripts(parser, symbol)
     term = _under_law(parser, symbol, law) if law else _called(parser, symbol, exponent, first)
     if term is None:
         is_unknown_text = _is_text(parser, first) and draft.name_of(symbol) not in parser.variables
@@ -75,6 +50,34 @@ def read(parser: Parser) -> Term:
     elif exponent is make("neg", ONE):
         return draft.opaque("inverse_or_reciprocal", *(term.args or [term]))
     return term if exponent is None else make("pow", term, exponent)
+
+
+def _with_scripts(parser: Parser, symbol: Term) -> tuple[Term, Term | None, _Law | None]:
+    """The symbol with its marks and labels, then its exponent, and the law written below it."""
+    exponent, law = None, None
+    while True:
+        start = parser.at
+        if parser.accept("'"):
+            symbol = draft.renamed(symbol, suffix="_prime")
+        elif not symbol.args and not law and parser.accept("_"):
+            law = _law(parser) if symbol.value in _LAW_BINDERS else None
+            symbol = symbol if law else _subscripted(parser, symbol)
+        elif exponent is not None or not parser.accept("^"):
+            break
+        elif (marked := mark(parser)) in ("transpose", "degree"):  # operations, not part of a name
+            parser.at = start
+            break
+        elif marked:
+            symbol = draft.renamed(symbol, suffix="_" + marked)
+        elif _is_label(parser, symbol):
+            label = parser.value(parser.take_group())
+            letter = draft.renamed(draft.stem(symbol), suffix="_upper")
+            symbol = make("call", letter, *symbol.args[1:], label, value=draft.SUBSCRIPT)
+        else:
+            exponent = parser.exponent()
+            if parser.kind() == "^":
+                parser.refuse("a double superscript needs brackets")
+    return symbol, exponent, law
 
 
 def _is_text(parser: Parser, at: int) -> bool:
@@ -172,7 +175,7 @@ def _index(parser: Parser, span: Span, letter: str) -> list[Term]:
     return [num(int(text)) if text.isdigit() else var(text) for text in texts]
 
 
-def _law(parser: Parser) -> tuple[str, Term] | None:
+def _law(parser: Parser) -> _Law | None:
     r"""Take the `S \sim D` under an expectation."""
     if parser.kind() != "{":
         return None
@@ -187,7 +190,7 @@ def _law(parser: Parser) -> tuple[str, Term] | None:
     return name, parser.value((places[0] + 1, end))
 
 
-def _under_law(parser: Parser, head: Term, law: tuple[str, Term]) -> Term:
+def _under_law(parser: Parser, head: Term, law: _Law) -> Term:
     name, distribution = law
     parser.bound.append(name)
     body = draft.as_tuple(_operands(parser))
@@ -280,9 +283,8 @@ def _is_call(parser: Parser, head: Term, is_raised: bool, first: int) -> bool:
         return True
     if name in parser.lone_letters or name in parser.bound:
         return False
-    return parser.choose("a call or a product", name or parser.at) != (
-        letter.lower() in _USUALLY_FUNCTIONS
-    )
+    is_usually_a_call = letter.lower() in _USUALLY_FUNCTIONS
+    return is_usually_a_call != parser.choose("a call or a product", name or parser.at)
 
 
 def _repeats(parser: Parser, first: int, span: Span) -> bool:

@@ -27,6 +27,17 @@ def outermost(tokens: list[Token], span: Span) -> Iterator[int]:
         at = (tokens[at].partner or at) + 1
 
 
+def with_enclosing(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
+    """Each token with the kind of the innermost bracket that is open after it, if any."""
+    opened = [""]
+    for token in tokens:
+        if token.kind in CLOSERS:
+            opened.append(token.kind)
+        elif token.kind in CLOSING:
+            opened.pop()
+        yield token, opened[-1]
+
+
 def cut(span: Span, places: list[int]) -> list[Span]:
     starts = [span[0], *(place + 1 for place in places)]
     return list(zip(starts, [*places, span[1]], strict=True))
@@ -58,10 +69,8 @@ def _without_debris(tokens: list[Token]) -> list[Token]:
             token.end = max(kept[-1].end, token.end)
             kept[-2:] = [token]
         elif token.kind == "relation" and last == "not":
-            token.text, token.start = (
-                _NEGATED.get(token.text, "not_" + token.text),
-                kept.pop().start,
-            )
+            token.text = _NEGATED.get(token.text, "not_" + token.text)
+            token.start = kept.pop().start
             kept.append(token)
         elif token.kind == "begin" and token.text in ("array", "matrix") and last == "\\{":
             token.text = "cases"
@@ -138,12 +147,8 @@ def _starts_mid_sum(inside: list[str], before: str) -> bool:
 
 def _mark_thousands(tokens: list[Token]) -> None:
     """Mark the commas of `1,403,484`. Inside brackets they may also separate two numbers."""
-    digits, grouped, enclosing = "", False, []
-    for place, token in enumerate(tokens):
-        if token.kind in CLOSERS:
-            enclosing.append(token.kind)
-        elif token.kind in CLOSING:
-            enclosing.pop()
+    digits, grouped = "", False
+    for place, (token, bracket) in enumerate(with_enclosing(tokens)):
         if token.kind in ("digit", "."):
             digits += token.text
             continue
@@ -155,7 +160,7 @@ def _mark_thousands(tokens: list[Token]) -> None:
             and (grouped or (len(digits) <= 3 and digits[0] != "0"))
         )
         if grouped:
-            certain = group[0] == "0" or not enclosing or enclosing[-1] == "{"
+            certain = group[0] == "0" or bracket in ("", "{")
             token.kind = "{,}" if certain else ",?"
         digits = ""
 

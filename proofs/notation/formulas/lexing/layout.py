@@ -1,7 +1,7 @@
 """Drops what only lays a formula out: alignment marks, wide spaces, line breaks and remarks."""
 
 from ..errors import FormulaError
-from .brackets import CLOSERS, CLOSING, INFIX, outermost, pair
+from .brackets import INFIX, outermost, pair, with_enclosing
 from .tokens import Token
 
 _MARKS = ("&", "row", "gap")
@@ -11,55 +11,67 @@ _REASONS = ("by", "since", "because", "using", "from")
 
 def without_layout(tokens: list[Token]) -> list[Token]:
     """A mark is kept only where it separates two statements, or two cells of a table."""
-    kept: list[Token] = []
-    marks: list[Token] = []
-    aligned = related = has_aside = False
-    at = 0
+    rows, at = _Rows(tokens), 0
     while at < len(tokens):
-        token = tokens[at]
-        if token.kind in _MARKS:
-            marks.append(token)
-            at += 1
-            continue
-        kinds = [mark.kind for mark in marks]
+        at = rows.read(at)
+    return pair(rows.kept)
+
+
+class _Rows:
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens = tokens
+        self.kept: list[Token] = []
+        self.aligned = False  # this row has had its `&`
+        self.related = False  # this statement has had a relation
+        self.has_aside = False  # something was set apart by a gap, in this row
+
+    def read(self, start: int) -> int:
+        """Take the marks here and the token or bracket after them, and return the next place."""
+        tokens, kept = self.tokens, self.kept
+        rest = range(start, len(tokens))
+        at = next((at for at in rest if tokens[at].kind not in _MARKS), len(tokens))
+        if at == len(tokens):
+            return at
+        token, marks = tokens[at], tokens[start:at]
         if marks and kept:
-            is_first_column = kinds == ["&"] and not aligned and token.kind not in _TEXT
-            if "row" not in kinds and kept[-1].kind not in INFIX and _is_remark(tokens, at):
-                marks, at = [], _row_end(tokens, at)
-                continue
-            starts_row = kinds[-1] == "row" and related and token.kind == "-"
-            runs_on = token.kind in INFIX and not (starts_row and _is_related(tokens, at))
-            if "row" in kinds and runs_on and has_aside and token.kind != "relation":
-                raise FormulaError("a row runs on after a condition", token.start)
-            joins = kept[-1].kind in INFIX or runs_on or (is_first_column and kept[-1].kind != ",")
-            if not joins or ("row" in kinds and token.kind == "relation"):
-                kind = "row" if "row" in kinds else "gap"
-                kept.append(Token(kind, kind, marks[0].start, marks[-1].end))
-                related, has_aside = related and joins, kind == "gap"
-                if kind == "gap" and token.kind == "phrase" and _is_related(tokens, at + 1):
-                    token.kind = "connective"
-        for kind in kinds:
-            aligned = kind == "&" or (aligned and kind != "row")
+            in_same_row = all(mark.kind != "row" for mark in marks)
+            if in_same_row and kept[-1].kind not in INFIX and _is_remark(tokens, at):
+                return _row_end(tokens, at)
+            self.separate(marks, at)
+        for mark in marks:
+            self.aligned = mark.kind == "&" or (self.aligned and mark.kind != "row")
         if token.kind == "relation":
-            related = True
+            self.related = True
             while kept and kept[-1].kind in (".", ","):
                 kept.pop()
-        marks, end = [], (token.partner or at) + 1
+        end = (token.partner or at) + 1
         kept += _in_brackets(tokens[at:end])
-        at = end
-    return pair(kept)
+        return end
+
+    def separate(self, marks: list[Token], at: int) -> None:
+        """Keep one token for the marks before `at`, unless the formula runs on across them."""
+        token, last, kinds = self.tokens[at], self.kept[-1], [mark.kind for mark in marks]
+        kind = "row" if "row" in kinds else "gap"
+        is_first_column = kinds == ["&"] and not self.aligned and token.kind not in _TEXT
+        may_be_a_sign = kinds[-1] == "row" and self.related and token.kind == "-"
+        runs_on = token.kind in INFIX and not (may_be_a_sign and _is_related(self.tokens, at))
+        if kind == "row" and runs_on and self.has_aside and token.kind != "relation":
+            raise FormulaError("a row runs on after a condition", token.start)
+        joins = last.kind in INFIX or runs_on or (is_first_column and last.kind != ",")
+        if not joins or (kind == "row" and token.kind == "relation"):
+            self.kept.append(Token(kind, kind, marks[0].start, marks[-1].end))
+            self.related, self.has_aside = self.related and joins, kind == "gap"
+            if kind == "gap" and token.kind == "phrase" and _is_related(self.tokens, at + 1):
+                token.kind = "connective"
 
 
 def _in_brackets(tokens: list[Token]) -> list[Token]:
-    kept, enclosing = [], []
-    for token in tokens:
-        if token.kind in CLOSERS:
-            enclosing.append(token.kind)
-        elif token.kind in CLOSING:
-            enclosing.pop()
-        if token.kind not in _MARKS or (token.kind != "gap" and enclosing[-1] == "begin"):
-            kept.append(token)
-    return kept
+    """Inside brackets, only a table keeps its marks."""
+    return [
+        token
+        for token, bracket in with_enclosing(tokens)
+        if token.kind not in _MARKS or (token.kind != "gap" and bracket == "begin")
+    ]
 
 
 def _row_end(tokens: list[Token], start: int) -> int:

@@ -179,9 +179,9 @@ class _Tokenizer:
 
     def declared_within(self, run: str) -> tuple[int, int] | None:
         """The span of a declared name of several letters, as `SE` is in `zSE`."""
-        lengths = (
-            range(min(len(run) - 1, _LONGEST_NAME), 1, -1) if len(run) <= _LONGEST_NAME else ()
-        )
+        if len(run) > _LONGEST_NAME:
+            return None
+        lengths = range(len(run) - 1, 1, -1)
         spans = ((at, at + size) for size in lengths for at in range(len(run) - size + 1))
         return next((span for span in spans if run[slice(*span)] in self.declared), None)
 
@@ -189,7 +189,7 @@ class _Tokenizer:
         if name in known.IGNORED or name.isspace():
             return
         if name == "bullet" and _IN_SUBSCRIPT.search(
-            self.text[max(self.start - 40, 0) : self.start]
+            self.text, max(self.start - 40, 0), self.start
         ):
             self.emit("letter", name)  # the index that was averaged over
         elif greek := names.greek(name):

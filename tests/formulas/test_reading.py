@@ -119,6 +119,11 @@ x = a \pm b ⇝ plus minus
 P(A) \le 1 ⇝ no arithmetic meaning
 x^\top y = 0 ⇝ transpose
 \int_0^1 x = 1 ⇝ differential
+\frac{\partial}{\partial \sigma^2} \sigma^4 = 1 ⇝ if it is by a power of sigma
+\frac{\partial^2}{\partial x} x^4 = 1 ⇝ order 2 above the line and 1 below$
+\frac{\partial}{\partial (\sigma^2)} \sigma^4 = 1 ⇝ by a variable, not by an expression
+\frac{d}{d(x^2)} x^4 = 1 ⇝ by a variable, not by an expression
+\frac{d}{d \ln x} x = 1 ⇝ by a variable, not by an expression
 a + b ⇝ a relation
 \, ⇝ empty
 """
@@ -198,6 +203,11 @@ def test_every_epsilon_is_the_declared_one(declared, typed):
 def test_the_spelling_of_an_unreadable_formula():
     assert spelling(r"\foo\left(x\right) \leq 2") == spelling(r"\foo (x)&≤2")
     assert spelling(r"\foo(x) \leq 2") != spelling(r"\foo(x) < 2")
+
+
+def test_a_d_that_is_a_letter_makes_no_derivative():
+    for text, variables in ((r"\frac{d}{d(d + 1)}", []), (r"\frac{d}{d(n + 1)}", ["d", "n"])):
+        assert read_statement(text, Notation(variables), "v").op == "div"
 
 
 def test_declared_names():

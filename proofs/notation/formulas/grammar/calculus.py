@@ -12,6 +12,7 @@ from . import binders
 if TYPE_CHECKING:
     from .parser import Parser
 
+_NAME_IT = "give that a letter of its own"
 _MINUS_INFINITY = make("neg", draft.INFINITY)
 
 
@@ -69,8 +70,8 @@ def differential_fraction(parser: Parser) -> Term | None:
     start = parser.at
     parser.take()
     top, bottom = parser.take_argument(), parser.take_argument()
-    above, below = _words(parser, top), _words(parser, bottom)
-    if _is_quotient_of_differentials(above, below):
+    above = _words(parser, top)
+    if _is_quotient_of_differentials(parser, top, bottom):
         is_doubtful = above[0] == "d" and "d" in parser.variables
         if not is_doubtful or parser.choose("d as a differential", "d"):
             return _derivative(parser, top, bottom)
@@ -86,10 +87,16 @@ def _words(parser: Parser, span: Span) -> list[str]:
     return [parser.tokens[at].text for at in outermost(parser.tokens, span)]
 
 
-def _is_quotient_of_differentials(above: list[str], below: list[str]) -> bool:
+def _is_quotient_of_differentials(parser: Parser, top: Span, bottom: Span) -> bool:
+    above, below = _words(parser, top), _words(parser, bottom)
     if above[:1] not in (["d"], ["partial"]) or below[:1] != above[:1] or len(below) < 2:
         return False
-    return {"+", "-"}.isdisjoint(below) and below[1] not in ("^", "_", "(")
+    if below[1] == "(":  # d/d(x^2) is an operator, and d/(d(d + 1)) is not
+        is_bare = above[1:] == [] or (len(above) == 3 and above[1] == "^")
+        letters = [token.text for token in parser.tokens[slice(*bottom)]]
+        is_value = above[0] == "d" and ("d" in parser.variables or letters.count("d") > 1)
+        return is_bare and not is_value
+    return {"+", "-"}.isdisjoint(below) and below[1] not in ("^", "_")
 
 
 def _ends_in_a_differential(parser: Parser, numerator: Span) -> bool:
@@ -100,28 +107,40 @@ def _ends_in_a_differential(parser: Parser, numerator: Span) -> bool:
     return {"+", "-", "integral"}.isdisjoint(words) and not is_factor
 
 
-def _derivative(parser: Parser, top: Span, bottom: Span) -> Term:
-    def order() -> int:
-        count = parser.value(parser.take_argument()) if parser.accept("^") else ONE
-        if count.op != "num" or count.value not in range(1, 10):
-            parser.refuse("the order of a derivative must be a digit")
-        return int(count.value.p)
+def _order(parser: Parser) -> int:
+    count = parser.value(parser.take_argument()) if parser.accept("^") else ONE
+    if count.op != "num" or count.value not in range(1, 10):
+        parser.refuse(f"the order of a derivative must be a digit; if it is a power, {_NAME_IT}")
+    return int(count.value.p)
 
-    def variables() -> list[str]:
-        found = []
-        while parser.word() in ("d", "partial"):
-            parser.take()
-            found += [_variable(parser)] * order()
-        return found
 
-    def numerator() -> Term | None:
+def _differentiated_by(parser: Parser) -> list[str]:
+    """Take a derivative's denominator. A variable comes as often as its order says."""
+    found = []
+    while parser.word() in ("d", "partial"):
         parser.take()
-        if order() != len(names):
-            parser.refuse("the orders above and below the line differ")
-        return parser.sum() if parser.kind() else None
+        is_grouped = parser.kind() in ("(", "{") and "^" in parser.kinds(parser.inside())
+        if is_grouped or parser.kind() not in ("letter", "accent", "word", "(", "{"):
+            parser.refuse(f"a derivative is by a variable, not by an expression; {_NAME_IT}")
+        found += [_variable(parser)] * _order(parser)
+    return found
 
-    names = parser.within(bottom, variables)
-    body, outside = parser.within(top, numerator), list[Term]()
+
+def _numerator(parser: Parser, names: list[str]) -> Term | None:
+    """Take a derivative's numerator, and return the function if it stands there."""
+    parser.take()
+    order = _order(parser)
+    if order != len(names):
+        reason = f"this derivative has order {order} above the line and {len(names)} below"
+        if order < len(names) > len(set(names)):
+            reason += f"; if it is by a power of {names[0]}, {_NAME_IT}"
+        parser.refuse(reason)
+    return parser.sum() if parser.kind() else None
+
+
+def _derivative(parser: Parser, top: Span, bottom: Span) -> Term:
+    names = parser.within(bottom, lambda: _differentiated_by(parser))
+    body, outside = parser.within(top, lambda: _numerator(parser, names)), list[Term]()
     if body is None:
         body, outside = binders.operand(parser, names, is_linear=False, stays_free=True)
     # A letter that is differentiated on its own must be a function of the variable.

@@ -124,7 +124,7 @@ def documents(folder: Path) -> Target:
     """The readers, and what `scan` makes of the text. The first byte chooses the format."""
     from proofs import InputError
     from proofs.documents.readers import read_document
-    from proofs.scanning.text.reader import statements
+    from proofs.scanning.text.reader import read_statements
 
     def run(data: bytes) -> None:
         path = folder / f"paper{SUFFIXES[sum(data[:1]) % len(SUFFIXES)]}"
@@ -133,7 +133,7 @@ def documents(folder: Path) -> Target:
             document = read_document(path, root=folder)
             for formula in document.formulas:
                 formula.locate(len(formula.text)), document.heading_at(formula.start)
-            statements(document)
+            read_statements(document)
 
     text = (FIXTURE / "odds.md").read_text("utf-8")
     macros = r"\newcommand{\e}[2][1]{#1^{#2}}\def\b#1{(#1)}\let\c\b\DeclareMathOperator{\T}{T}"

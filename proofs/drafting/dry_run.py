@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from ..allowance import timed_session
 from ..derivation import Derivation
 from ..documents.gating.demands import Demands
-from ..documents.gating.index import ReadDocument
+from ..documents.gating.index import Index
 from ..documents.gating.matching import Matching
 from ..documents.mathematics.meanings import Meanings
 from ..documents.mathematics.occurrences import Occurrence
@@ -93,7 +93,7 @@ class DryRun:
     def _untied(self, source: Source, derivation: Derivation) -> list[Link | Fact]:
         """What the gate would not find in the text."""
         outline, ties = derivation.outline, derivation.ties
-        read = ReadDocument(self._document, ties, Meanings(outline, ties))
+        read = Index(self._document, ties, Meanings(outline, ties))
         unmet = Matching(Demands(read, outline, ties).all()).unmet(())
         items = [item for demand, _ in unmet for item in demand.tie.items[:1]]
         return list(dict.fromkeys(entry for item in items for entry in source.entries_of(item)))

@@ -14,7 +14,7 @@ from ..reports.summaries import count, coverage_line
 from ..reports.terminal import printable
 from ..results import Run
 from ..scanning.scanner import Progress
-from ..scanning.text.reader import statements
+from ..scanning.text.reader import read_statements
 from .deciding.steps import StepDecider
 from .dry_run import DryRun
 from .entries import Link, State
@@ -77,7 +77,7 @@ def new(
     name = os.path.relpath(source.parent.resolve() / source.name, file.parent.resolve())
     # A linter takes `proofs` for the project's own code if it has a folder of that name.
     origin = Origin(Path(name).as_posix(), read.files[0], (settings.root / "proofs").is_dir())
-    dry_run = DryRun(StepDecider(statements(read)), origin, settings, progress)
+    dry_run = DryRun(StepDecider(read_statements(read)), origin, settings, progress)
     text, run = dry_run.run()
     _create(file, text)
     return Draft(file, [*dry_run.links, *dry_run.held.values()], run)

@@ -24,8 +24,8 @@ from .deciding.steps import decide
 from .findings import Scanned, Step, skipped
 from .skips import Skip
 from .text.neighbours import Neighbours
-from .text.reader import Text, statements
-from .text.statements import Role, Statement
+from .text.reader import read_statements
+from .text.statements import Role, Statement, Text
 
 _RELATION = re.compile(r"[=<>≤≥≈]|\\(?:[lg]eq?|approx)")
 _COMPARISONS = ("eq", "lt", "le", "gt", "ge", "approx")
@@ -78,7 +78,7 @@ def scan_document(
     """A `share` of (k, n) takes every n-th step, from the k-th on."""
     try:
         document = read_document(Path(file), macros=macros, as_chapter=True)
-        text = statements(document)
+        text = read_statements(document)
     except InputError as error:
         return Scanned((file,), error=str(error))
     neighbours, steps = Neighbours(text.statements), []

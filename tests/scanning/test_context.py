@@ -5,12 +5,12 @@ import pytest
 from proofs.documents.readers import read_document
 from proofs.notation.printer import statement_of
 from proofs.scanning.skips import Skip
-from proofs.scanning.text.reader import statements
+from proofs.scanning.text.reader import read_statements
 
 
 @pytest.fixture
 def read(write):
-    return lambda text, name="notes.md": statements(read_document(write(text, name)))
+    return lambda text, name="notes.md": read_statements(read_document(write(text, name)))
 
 
 @pytest.fixture

@@ -8,10 +8,8 @@ from ...documents.english.words import tokens
 from ...kernel.terms import Term, eq, make, subterms, var
 from ...notation.formulas.draft import STATISTICS
 from ...notation.formulas.names import stem_of
-from ...scanning.arithmetic.sampling import function
-from ...scanning.deciding.framing import NEAR, Setting
-from ...scanning.text.reader import Text
-from ...scanning.text.statements import Fact, Role, Statement
+from ...scanning.deciding.framing import NEAR
+from ...scanning.text.statements import Fact, Role, Statement, Text, function
 from ..entries import Cue, Facts, ordered, stated
 from .forms import (
     OVER_SETS,
@@ -100,7 +98,7 @@ class Premises:
             symbol: first
             for symbol, (first, *others) in of_symbol.items()
             if symbol and first.role is Role.DEFINITION and first.lasting
-            if Setting.is_deliberate(first) and all(other.term is first.term for other in others)
+            if first.is_deliberate and all(other.term is first.term for other in others)
         }
         self.separated = {fact.occurrence: fact for fact in own if fact.symbol in self._unique}
         self._functions = {str(fact.symbol) for fact in self.separated.values()}
@@ -118,7 +116,7 @@ class Premises:
             if fact.symbol and fact.role is Role.VALUE:
                 own = replace(own, symbol=None, term=eq(var(fact.symbol), own.term))
             of_sets = any(part.op in _OF_SETS for part in subterms(fact.term))
-            is_event = fact.term.op == "var" and not Setting.is_deliberate(fact)  # as in X = x
+            is_event = fact.term.op == "var" and not fact.is_deliberate  # as in X = x
             is_unfit = (fact.symbol and (of_sets or is_event)) or self.obstacle(stated(own))
             self._usable[fact] = () if is_unfit or not own.letters else (own,)
         return self._usable[fact]
@@ -127,7 +125,7 @@ class Premises:
         """Though no step needs it. The range of an index is not, nor a mere equation."""
         readings = fact.occurrence.readings if fact.occurrence else ()
         is_index = any(r.term.op == "in" and r.term.args[1].op == "between" for r in readings)
-        is_meant = fact.lasting and not fact.words and Setting.is_deliberate(fact)
+        is_meant = fact.lasting and not fact.words and fact.is_deliberate
         if is_index or lacks_limits(fact.term) or not is_meant:
             return ()
         return tuple(own for own in self.usable(fact) if not uninterpreted(own.term, ()))

@@ -69,10 +69,11 @@ class Questions:
         """Without each of the spare hypotheses that the proof can do without, the first first."""
         evidence, claim = self.decided(term, facts), context_of(facts).claim(term)
         used = Checker().check(evidence.proof) if evidence else frozenset()
-        unused = [fact for fact in spare if claim.holds(fact.term) not in used]
-        for left_out in [unused, *([fact] for fact in spare)]:
-            fewer = tuple(fact for fact in facts if fact not in left_out)
-            facts = fewer if self.is_proved(term, fewer) else facts
+        # The certificate stands without those that it does not use, so that needs no search.
+        facts = tuple(f for f in facts if f not in spare or claim.holds(f.term) in used)
+        for left_out in spare:
+            fewer = tuple(fact for fact in facts if fact is not left_out)
+            facts = fewer if left_out in facts and self.is_proved(term, fewer) else facts
         return facts
 
 

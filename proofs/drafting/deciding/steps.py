@@ -18,8 +18,7 @@ from ...scanning.findings import Step
 from ...scanning.scanner import Progress, is_step, scan_step
 from ...scanning.skips import Skip
 from ...scanning.text.neighbours import Neighbours
-from ...scanning.text.reader import Text
-from ...scanning.text.statements import Fact, Role, Statement
+from ...scanning.text.statements import Fact, Role, Statement, Text
 from ..entries import Cue, Facts, Link, State, is_proposal, ordered
 from . import notes
 from .forms import as_written, behind, lacks_limits, uninterpreted, unknown_sets

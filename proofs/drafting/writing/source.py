@@ -13,7 +13,6 @@ from ...documents.passage import Location
 from ...kernel.terms import Term, make
 from ...notation.printer import show
 from ...outline import Item
-from ...scanning.deciding.framing import Setting
 from ...scanning.text.statements import Fact, Role
 from ..entries import Cue, Element, Link, Section, State, is_proposal, stated
 from .calls import Argument, Lambda, String, call, commented, declarations, imports
@@ -261,7 +260,7 @@ class Source:
             code += self._tie([name], place, room)
         elif place:
             self._ties.setdefault(place, []).append((name, first))
-        is_mere = first.symbol and not Setting.is_deliberate(first)
+        is_mere = first.symbol and not first.is_deliberate
         note = comment(_MERE_EQUATION if is_mere else _NOTES.get(first.cue, ""), width)
         return _paragraph(note, code if is_live else commented(code), tuple(facts))
 

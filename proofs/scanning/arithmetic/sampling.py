@@ -14,7 +14,6 @@ from ...kernel.terms import (
     TWO,
     ZERO,
     Term,
-    abstract,
     make,
     num,
     subterms,
@@ -22,6 +21,7 @@ from ...kernel.terms import (
 )
 from ...notation.formulas.names import stem_of
 from ...prover.numeric.tables import Column
+from ..text.statements import function
 from .evaluation import compared, numeric
 from .interpretation import LAW, OUTCOME, Meaning
 from .points import SHARES, Domain, Row, draw_rows, table
@@ -37,12 +37,6 @@ def integers_in(terms: Iterable[Term]) -> set[str]:
     found = {name for part in parts if part.op in whole for name in part.free}
     signs = [part.args[1] for part in parts if part.op == "pow" and part.args[0].op == "neg"]
     return found.union(*(exponent.free for exponent in signs))
-
-
-def function(value: Term, *parameters: str) -> Term:
-    for name in reversed(parameters):
-        value = make("lambda", abstract(value, name), value=name)
-    return value
 
 
 def bit(outcome: Term, place: int) -> Term:

@@ -15,7 +15,7 @@ from ..arithmetic.rounding import Units, printed_as, truth, with_tolerance
 from ..findings import Step, skipped
 from ..skips import Skip
 from .cases import Case, Cases
-from .framing import Setting
+from .framing import Framing
 from .proving import Attack, is_proved, refuted
 
 _CIRCULAR = ("sin", "cos", "tan")
@@ -31,9 +31,9 @@ _BRACKETED = re.compile(r"=[\s&]*(?:\(\d+\)\s*)+\W*$")  # an ideal, or the cycle
 _BITS = re.compile(r"binary|\bbits?\b|\bbase\b|string", re.IGNORECASE)
 
 
-def units_of(case: Case, setting: Setting) -> Units:
-    facts = [*case.definitions, *setting.text.of_sentence.get(setting.statement.sentence, ())]
-    sources = [*(fact.occurrence for fact in facts), setting.statement.occurrence]
+def units_of(case: Case, framing: Framing) -> Units:
+    facts = [*case.definitions, *framing.text.of_sentence.get(framing.statement.sentence, ())]
+    sources = [*(fact.occurrence for fact in facts), framing.statement.occurrence]
     links = [found.link for found in sources if found and found.link]
     return {numeral: unit for link in links for numeral, unit in link.units.items()}
 
@@ -52,22 +52,22 @@ def confirmed(case: Case, units: Units) -> Step | None:
 
 def calculated(cases: Cases, closed: list[Case]) -> Step:
     """`closed` has a case without letters for each reading."""
-    first, setting = closed[0], cases.setting
-    units = units_of(first, setting)
+    first, framing = closed[0], cases.framing
+    units = units_of(first, framing)
     if first.meaning.of_matrices:  # such as the inner product of two constant functions
         return skipped(Skip.NOTATION)
     if steps := list(filter(None, (confirmed(case, units) for case in closed))):
         return min(steps, key=lambda step: step.verdict is not Verdict.PROVED)
-    if setting.may_call(first.written):
+    if framing.may_call(first.written):
         return skipped(Skip.NOTATION)
     if first.definitions and not _is_example(first, cases):
         return skipped(Skip.CONTEXT)
     term = first.meaning.term
-    if excuse := setting.excuse():
+    if excuse := framing.excuse():
         return skipped(excuse)
-    if term.op == "approx" and _is_an_estimate(term, setting):
+    if term.op == "approx" and _is_an_estimate(term, framing):
         return skipped(Skip.ASYMPTOTIC)
-    if _in_other_terms(term, units, setting):
+    if _in_other_terms(term, units, framing):
         return skipped(Skip.OTHER_ARITHMETIC)
     claims = [Claim(with_tolerance(case.meaning.term, units)) for case in closed]
     step = refuted([Attack(case, claim, {}) for case, claim in zip(closed, claims, strict=True)])
@@ -81,26 +81,26 @@ def calculated(cases: Cases, closed: list[Case]) -> Step:
 
 def _is_example(case: Case, cases: Cases) -> bool:
     """Whether a calculation's letters were given their values just now, and no others."""
-    setting, statement = cases.setting, cases.statement
+    framing, statement = cases.framing, cases.statement
     left, right = case.written.args[:2]
-    if left.op == "var" or right.op == "var" or setting.is_asking:
+    if left.op == "var" or right.op == "var" or framing.is_asking:
         return False
     for fact in case.definitions:
-        beside = setting.text.of_sentence.get(fact.sentence, ())
+        beside = framing.text.of_sentence.get(fact.sentence, ())
         is_partial = fact.term.op == "lambda" and any(not other.symbol for other in beside)
-        is_recent = setting.is_calculation and statement.sentence - fact.sentence <= 1
-        is_given = is_recent or setting.is_deliberate(fact)
-        if is_partial or not (is_given and setting.is_near(fact)):
+        is_recent = framing.is_calculation and statement.sentence - fact.sentence <= 1
+        is_given = is_recent or fact.is_deliberate
+        if is_partial or not (is_given and framing.is_near(fact)):
             return False
         if cases.neighbours.has_rival(statement, fact):
             return False
     return True
 
 
-def _is_an_estimate(term: Term, setting: Setting) -> bool:
+def _is_an_estimate(term: Term, framing: Framing) -> bool:
     """A numerical method may print more digits than it gets right."""
     left, right = term.args[:2]
-    has_method = _METHOD.search(setting.around) or any(p.op in BINDERS for p in subterms(term))
+    has_method = _METHOD.search(framing.around) or any(p.op in BINDERS for p in subterms(term))
     return bool(has_method and truth(make("approx", left, right, make("abs", right) / num(5))))
 
 
@@ -114,15 +114,15 @@ def _in_degrees(part: Term, level: int, walk: Visit) -> Term | None:
     return make(part.op, part.args[0] * make("pi") / num(180)) if part.op in _CIRCULAR else None
 
 
-def _in_other_terms(term: Term, units: Units, setting: Setting) -> bool:
+def _in_other_terms(term: Term, units: Units, framing: Framing) -> bool:
     """Whether it may be right in other units, digits or arithmetic, or as people run sums on."""
     left, right = term.args[:2]
-    text = setting.formula.text
+    text = framing.formula.text
     is_bare = all(last_place(side, dict(units)) is not None for side in (left, right))
-    is_measured = setting.is_chained and (term.op not in ("eq", "approx") or "%" in text)
+    is_measured = framing.is_chained and (term.op not in ("eq", "approx") or "%" in text)
     if term.op == "ne" or (is_bare and not is_measured) or _NOT_NUMERALS.search(text):
         return True
-    if _BRACKETED.search(setting.statement.occurrence.text):
+    if _BRACKETED.search(framing.statement.occurrence.text):
         return True
     numerals = [part.value for part in subterms(term) if part.op == "num" and part in units]
     if all(x.q == 1 for x in numerals):
@@ -130,23 +130,23 @@ def _in_other_terms(term: Term, units: Units, setting: Setting) -> bool:
         only_bits = all(set(str(x)) <= {"0", "1"} for x in numerals) and all(
             part.op in ("num", "add", "mul", "eq") for part in subterms(term)
         )
-        if setting.in_other_arithmetic or only_bits or (as_bits and _is_bits(term, setting)):
+        if framing.in_other_arithmetic or only_bits or (as_bits and _is_bits(term, framing)):
             return True
     hundred = num(100)
     variants = [(transform(left, _in_degrees), transform(right, _in_degrees))]
     if "%" in text and hundred in units:  # as in 3/4 * 100 = 75%
         variants += [(left / hundred, right), (left * hundred, right)]
-    if _UNIT.match(setting.following):
+    if _UNIT.match(framing.following):
         factors = map(num, _CONVERSIONS)
         variants += [(each, right) for f in factors for each in (left / f, left * f)]
-    if setting.is_chained and right.op != "num":  # as in 3 + 4 = 7 * 2 = 14
+    if framing.is_chained and right.op != "num":  # as in 3 + 4 = 7 * 2 = 14
         variants += [(left, _first_operand(right))]
     relations = (term.with_args([*sides, *term.args[2:]]) for sides in variants)
     return any(truth(with_tolerance(relation, units)) is not False for relation in relations)
 
 
-def _is_bits(term: Term, setting: Setting) -> bool:
+def _is_bits(term: Term, framing: Framing) -> bool:
     """Whether a whole side is a string of bits, in a text about such strings."""
     sides = [side for side in term.args[:2] if side.op == "num" and side.value > 1]
     is_string = any(set(str(side.value)) <= {"0", "1"} for side in sides)
-    return is_string and bool(_BITS.search(setting.around))
+    return is_string and bool(_BITS.search(framing.around))

@@ -15,10 +15,9 @@ from ..arithmetic.sampling import Sample
 from ..findings import Step
 from ..skips import Skip
 from ..text.neighbours import Neighbours
-from ..text.reader import Text
-from ..text.statements import Fact, Statement
+from ..text.statements import Fact, Statement, Text
 from . import conventions
-from .framing import Setting
+from .framing import Framing
 
 MAX_PARTS = 1_500  # of a statement, with its definitions written out
 PIECEWISE = frozenset(("abs", "max", "min", "floor", "ceiling", "if", "indicator"))
@@ -27,7 +26,7 @@ PIECEWISE = frozenset(("abs", "max", "min", "floor", "ceiling", "if", "indicator
 class Case:
     """One reading, with some definitions written out. Raises `Unfit` if it has no meaning."""
 
-    def __init__(self, written: Term, definitions: Iterable[Fact], setting: Setting) -> None:
+    def __init__(self, written: Term, definitions: Iterable[Fact], framing: Framing) -> None:
         self.written, self.definitions = written, list(definitions)
         values: dict[str, Term] = {}
         for fact in self.definitions:
@@ -35,9 +34,9 @@ class Case:
         self.term = with_definitions(written, values)
         if size(self.term) > MAX_PARTS:
             raise Unfit(Skip.TOO_LARGE)
-        given = (fact.term for fact in setting.statement.facts if not fact.symbol)
+        given = (fact.term for fact in framing.statement.facts if not fact.symbol)
         hypotheses = [with_definitions(term, values) for term in given]
-        meaning = interpret(self.term, hypotheses, setting.not_scalars(self.term))
+        meaning = interpret(self.term, hypotheses, framing.not_scalars(self.term))
         self.meaning = replace(meaning, hypotheses=_bearing(meaning))
         self.is_closed = not meaning.term.free
 
@@ -112,7 +111,7 @@ class Cases:
 
     def __init__(self, statement: Statement, text: Text, neighbours: Neighbours) -> None:
         self.statement, self.neighbours = statement, neighbours
-        self.setting = Setting(statement, text)
+        self.framing = Framing(statement, text)
         self.readings = conventions.readings(statement, text.letters)
 
     @cached_property
@@ -120,29 +119,29 @@ class Cases:
         return list(map(self.of, self.readings))
 
     def is_naming(self, case: Case) -> bool:
-        return not case.meaning.of_events and self.setting.is_naming(case.written)
+        return not case.meaning.of_events and self.framing.is_naming(case.written)
 
     def for_entry(self, equation: Term) -> Cases:
-        entry = Cases(self.statement, self.setting.text, self.neighbours)
+        entry = Cases(self.statement, self.framing.text, self.neighbours)
         entry.readings = [equation]
         return entry
 
     def one(self, written: Term, definitions: Iterable[Fact] = ()) -> Case | None:
         try:
-            return Case(written, definitions, self.setting)
+            return Case(written, definitions, self.framing)
         except (Unfit, Rejected):
             return None
 
     def of(self, written: Term) -> list[Case]:
         """As it stands, then with more and more of its definitions written out."""
-        found = [Case(written, [], self.setting)]
+        found = [Case(written, [], self.framing)]
         stated = [fact for fact in self.statement.facts if fact.symbol]
-        data = conventions.listed_data(written, self.setting)
-        means = conventions.sample_means(found[0].meaning, self.setting)
+        data = conventions.listed_data(written, self.framing)
+        means = conventions.sample_means(found[0].meaning, self.framing)
         left, right = (side.free for side in written.args[:2])
         functions = [fact for fact in stated if fact.term.op == "lambda"]
         one_sided = [fact for fact in stated if fact.symbol in left ^ right]
-        near = list(filter(self.setting.is_near, stated))
+        near = list(filter(self.framing.is_near, stated))
         for definitions in (functions, one_sided, near, [*data, *means, *near], [*means, *stated]):
             needed = _needed(definitions, written)
             if all(needed != case.definitions for case in found):
@@ -151,5 +150,5 @@ class Cases:
 
     def alike(self, case: Case) -> list[Case]:
         """Each reading, with the definitions that one case has."""
-        rest = (Case(row[0].written, case.definitions, self.setting) for row in self.rows[1:])
+        rest = (Case(row[0].written, case.definitions, self.framing) for row in self.rows[1:])
         return [case, *rest]

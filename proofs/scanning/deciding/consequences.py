@@ -65,7 +65,7 @@ def _shown(case: Case, cases: Cases, used: list[Equation]) -> Step | None:
     if case.is_closed and not case.meaning.of_matrices:
         links = filter(None, (equation.statement.occurrence.link for equation in used))
         units = {numeral: unit for link in links for numeral, unit in link.units.items()}
-        step = confirmed(case, {**units, **units_of(case, cases.setting)})
+        step = confirmed(case, {**units, **units_of(case, cases.framing)})
         if step and step.verdict is Verdict.PROVED:
             return replace(step, reason=_FROM_EARLIER)
         return step if step and step.skip is Skip.ROUNDED else None
@@ -83,7 +83,7 @@ def _rearranged(written: Term, last: Equation, cases: Cases) -> Step | None:
     if len(before.free & written.free) < len(written.free) or size(before) > _MAX_PARTS:
         return None
     with suppress(Unfit, Rejected):
-        meaning = interpret(make("and", before, written), [], cases.setting.not_scalars(before))
+        meaning = interpret(make("and", before, written), [], cases.framing.not_scalars(before))
         premise, conclusion = meaning.term.args
         shared = _zeros(premise) & _zeros(conclusion)
         domain = where_defined(premise, conclusion)

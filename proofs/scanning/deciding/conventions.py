@@ -23,7 +23,7 @@ from ..arithmetic.interpretation import Meaning
 from ..text.letters import Letters
 from ..text.neighbours import stems
 from ..text.statements import Fact, Role, Statement
-from .framing import NEAR, Setting
+from .framing import NEAR, Framing
 
 _MAX_DATA = 60
 
@@ -79,9 +79,9 @@ def _as_letter(term: Term, constant: str) -> Term:
     return transform(term, lambda part, *_: var(constant + "_") if part.op == constant else None)
 
 
-def sample_means(meaning: Meaning, setting: Setting) -> list[Fact]:
+def sample_means(meaning: Meaning, framing: Framing) -> list[Fact]:
     """A barred letter is the mean of the data of its name, unless the text says otherwise."""
-    settled = {fact.symbol for fact in setting.statement.facts} | setting.arbitrary
+    settled = {fact.symbol for fact in framing.statement.facts} | framing.arbitrary
     barred = {name for name in meaning.term.free - settled if name.startswith("bar_")}
     found = {}
     for part in subterms(meaning.term) if barred else ():
@@ -95,13 +95,13 @@ def sample_means(meaning: Meaning, setting: Setting) -> list[Fact]:
     return [Fact(Role.DEFINITION, found[name], None, symbol=name) for name in sorted(found)]
 
 
-def listed_data(written: Term, setting: Setting) -> list[Fact]:
+def listed_data(written: Term, framing: Framing) -> list[Fact]:
     """`x_1 = 2, x_2 = 5` gives the data `x`, and so does `x_i = i^2`."""
     heads = {p.args[0].value for p in subterms(written) if p.op == "at" and p.loose}
-    now = setting.statement.sentence
+    now = framing.statement.sentence
     sentences = range(now - NEAR, now + 1) if heads else ()
     found: dict[str, Fact] = {}
-    for fact in (f for n in sentences for f in setting.text.of_sentence.get(n, ()) if f.symbol):
+    for fact in (f for n in sentences for f in framing.text.of_sentence.get(n, ()) if f.symbol):
         head, _, index = str(fact.symbol).rpartition("_")
         if head not in heads or fact.term.op == "lambda" or head in stems(fact.term):
             continue

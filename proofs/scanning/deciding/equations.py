@@ -18,7 +18,7 @@ from ..findings import Step, skipped
 from ..skips import Skip
 from .cases import PIECEWISE, Case, Cases
 from .excuses import explanation
-from .framing import Setting
+from .framing import Framing
 from .proving import DISPROOF_WORK, Attack, is_proved, refuted
 from .sides import are_related, is_worked_out, same_letters, same_moments
 from .typos import Slip, find_slip
@@ -32,23 +32,23 @@ _WHOLE_NUMBERS = range(-12, 49)
 
 def false_equation(cases: Cases) -> Step | None:
     """A refutation, or why there is none though only algebra seems to link its sides."""
-    setting, first = cases.setting, cases.rows[0]
+    framing, first = cases.framing, cases.rows[0]
     if cases.is_naming(first[0]):
         return None
     for case in first:
-        if case.is_closed or not all(map(setting.is_near, case.definitions)):
+        if case.is_closed or not all(map(framing.is_near, case.definitions)):
             continue
-        if not _may_be_algebra(case, setting):
+        if not _may_be_algebra(case, framing):
             continue
         term = case.meaning.term
         slip = find_slip(term, case.sample)
-        if not ((slip and _is_slip(case, slip, setting)) or _is_plainly_algebra(case, cases)):
+        if not ((slip and _is_slip(case, slip, framing)) or _is_plainly_algebra(case, cases)):
             continue
         if any(True in other.truths and not other.fails for row in cases.rows for other in row):
             return skipped(Skip.CONDITIONAL)
-        if not (slip and slip.of_sign) and (setting.may_approximate or _has_constant(term)):
+        if not (slip and slip.of_sign) and (framing.may_approximate or _has_constant(term)):
             return skipped(Skip.ASYMPTOTIC)
-        if excuse := setting.excuse() or explanation(case, cases):
+        if excuse := framing.excuse() or explanation(case, cases):
             return skipped(excuse)
         step = refuted([_attack(reading) for reading in cases.alike(case)])
         nearby = show(slip.corrected) if slip and not case.meaning.of_events else None
@@ -79,11 +79,11 @@ def _unrolled(term: Term, point: Mapping[str, Term], inside: bool = False) -> Te
     return term.with_args(args)
 
 
-def _may_be_algebra(case: Case, setting: Setting) -> bool:
+def _may_be_algebra(case: Case, framing: Framing) -> bool:
     """Whether its sides are made of nearly the same things."""
     term = case.meaning.term
     left, right = (side.free for side in term.args)
-    if not (left & right or is_worked_out(term)) or setting.may_call(case.term):
+    if not (left & right or is_worked_out(term)) or framing.may_call(case.term):
         return False
     is_close = len(left ^ right) <= 2 or left <= right or right <= left
     if not is_close or _takes_a_branch(case):
@@ -102,56 +102,56 @@ def _takes_a_branch(case: Case) -> bool:
     return left != right or (has_root and case.sample.holds(is_opposite))
 
 
-def _is_slip(case: Case, slip: Slip, setting: Setting) -> bool:
+def _is_slip(case: Case, slip: Slip, framing: Framing) -> bool:
     """A change of sign drops nothing, so no unstated value of a letter would look like one."""
     term = case.meaning.term
     has_bars = any(part.op == "abs" for part in subterms(term))  # which may be a length or a size
     if case.meaning.of_events:  # any other difference may be that of disjoint events
-        return slip.of_sign and not setting.is_asking and not setting.cites
+        return slip.of_sign and not framing.is_asking and not framing.cites
     if slip.lost:
-        return not has_bars and _cannot_be_one(slip.lost, case, setting)
+        return not has_bars and _cannot_be_one(slip.lost, case, framing)
     # A square changes the moments, so it is their difference that shows the slip.
-    is_unaided = not setting.ends_in_number and (not setting.cites or bool(case.definitions))
+    is_unaided = not framing.ends_in_number and (not framing.cites or bool(case.definitions))
     is_alike = same_moments(term) or (slip.of_square and is_unaided and size(term) >= _LONG)
     if not (slip.of_sign or (same_letters(term, case.sample) and is_alike and not has_bars)):
         return False
-    if is_worked_out(term) or setting.is_calculation or setting.is_universal(case.term):
+    if is_worked_out(term) or framing.is_calculation or framing.is_universal(case.term):
         return True
-    return (size(term) >= _LONG or setting.is_rewriting) and not setting.is_asking
+    return (size(term) >= _LONG or framing.is_rewriting) and not framing.is_asking
 
 
-def _cannot_be_one(name: str, case: Case, setting: Setting) -> bool:
+def _cannot_be_one(name: str, case: Case, framing: Framing) -> bool:
     """A factor may vanish because it is one, unless the step does nothing but work a side out."""
     if name in case.meaning.atoms or case.meaning.of_matrices or case.definitions:
         return False
-    if setting.is_asking or setting.cites or setting.mentions_one:
+    if framing.is_asking or framing.cites or framing.mentions_one:
         return False
-    is_algebra = is_worked_out(case.meaning.term) or setting.is_rewriting
-    return is_algebra or setting.is_universal(case.term)
+    is_algebra = is_worked_out(case.meaning.term) or framing.is_rewriting
+    return is_algebra or framing.is_universal(case.term)
 
 
 def _is_plainly_algebra(case: Case, cases: Cases) -> bool:
     """With no slip in sight, the text must leave no doubt that it is about plain numbers."""
-    setting, meaning, term = cases.setting, case.meaning, case.meaning.term
+    framing, meaning, term = cases.framing, case.meaning, case.meaning.term
     if meaning.atoms or meaning.of_matrices or are_related(meaning) or not same_moments(term):
         return False
     if any(part.op in PIECEWISE for part in subterms(term)):
         return False
     substitutes = _substitutes(case, cases)
-    if not (substitutes or all(map(setting.is_deliberate, case.definitions))):
+    if not (substitutes or all(fact.is_deliberate for fact in case.definitions)):
         return False
-    is_universal = setting.is_universal(case.term)
+    is_universal = framing.is_universal(case.term)
     left, right = (side.free for side in term.args)
-    drops_letter = is_universal and setting.is_chained and left > right and bool(right)
-    if not (same_letters(term, case.sample) or drops_letter or _no_count_fits(case, setting)):
+    drops_letter = is_universal and framing.is_chained and left > right and bool(right)
+    if not (same_letters(term, case.sample) or drops_letter or _no_count_fits(case, framing)):
         return False
     if is_worked_out(term) and not case.definitions:
-        return setting.is_chained or not setting.is_asking
-    if setting.is_asking or setting.cites or setting.ends_in_number:
+        return framing.is_chained or not framing.is_asking
+    if framing.is_asking or framing.cites or framing.ends_in_number:
         return False
     if meaning.random and not is_universal:
         return False
-    return is_universal or substitutes or is_worked_out(term) or setting.is_calculation
+    return is_universal or substitutes or is_worked_out(term) or framing.is_calculation
 
 
 def _substitutes(case: Case, cases: Cases) -> bool:
@@ -166,11 +166,11 @@ def _substitutes(case: Case, cases: Cases) -> bool:
     )
 
 
-def _no_count_fits(case: Case, setting: Setting) -> bool:
+def _no_count_fits(case: Case, framing: Framing) -> bool:
     """Whether one side brings in an exponent that nothing defines, and no whole number would do."""
     term = case.meaning.term
     left, right = (side.free for side in term.args)
-    if len(left ^ right) != 1 or setting.strays(term) != sorted(left ^ right):
+    if len(left ^ right) != 1 or framing.strays(term) != sorted(left ^ right):
         return False
     (name,) = left ^ right
     outside = subterms(term, enter=lambda part: part.op != "pow" or name in part.args[0].free)
@@ -185,8 +185,8 @@ def _no_count_fits(case: Case, setting: Setting) -> bool:
 
 def nowhere_defined(cases: Cases) -> Step | None:
     """A logarithm of what is never positive, beside a side that has a value."""
-    setting, attacks = cases.setting, []
-    if not setting.is_calculation or setting.excuse() or setting.mentions_complex:
+    framing, attacks = cases.framing, []
+    if not framing.is_calculation or framing.excuse() or framing.mentions_complex:
         return None
     for case in (row[0] for row in cases.rows):
         term, hypotheses = case.meaning.term, case.meaning.hypotheses

@@ -13,12 +13,12 @@ from ...kernel.errors import Rejected
 from ...kernel.terms import Term, num, subterms, var
 from ...notation.formulas.names import stem_of
 from ..arithmetic.interpretation import CALCULUS, Unfit
-from ..arithmetic.sampling import Sample, bit, function
+from ..arithmetic.sampling import Sample, bit
 from ..skips import Skip
 from ..text.neighbours import stems
-from ..text.statements import Fact, Role
+from ..text.statements import Fact, Role, function
 from .cases import Case, Cases
-from .framing import Setting
+from .framing import Framing
 
 MAX_ALTERNATIVES = 30
 _MOST_LETTERS = 12
@@ -29,12 +29,12 @@ _DIFFERENTIAL = re.compile(r"(?<![\\A-Za-z])d\}?(?:\s|\\,)*(?!\\(?:log|ln|cdot|t
 
 
 def explanation(case: Case, cases: Cases) -> Skip | None:
-    if skip := _other_meaning(case, cases.setting):
+    if skip := _other_meaning(case, cases.framing):
         return skip
     term = case.meaning.term
     if term.op == "eq" and any(
         all(sample.holds(term) for sample in samples)
-        for samples in _special_cases(case, cases.setting)
+        for samples in _special_cases(case, cases.framing)
     ):
         return Skip.CONTEXT
     is_explained = any(other.holds for other in _redefined(case, cases)) or _is_tied(case, cases)
@@ -51,26 +51,26 @@ def _is_linear_in(term: Term, name: str) -> bool:
     return True
 
 
-def _other_meaning(case: Case, setting: Setting) -> Skip | None:
+def _other_meaning(case: Case, framing: Framing) -> Skip | None:
     """Its letters or signs may not be those of real arithmetic."""
-    term, text = case.meaning.term, setting.formula.text
+    term, text = case.meaning.term, framing.formula.text
     is_analysis = any(part.op in (*CALCULUS, "log", "exp") for part in subterms(term))
-    if setting.in_other_arithmetic and not is_analysis:
+    if framing.in_other_arithmetic and not is_analysis:
         return Skip.OTHER_ARITHMETIC
     for name in term.free & {"i", "j"}:  # the imaginary unit
-        is_index = setting.text.letters.is_index(name) or name in case.sample.integers
+        is_index = framing.text.letters.is_index(name) or name in case.sample.integers
         is_wave = any(p.op in ("exp", "sin", "cos") for p in subterms(term))
-        if (is_wave or setting.mentions_complex or not is_index) and not _is_linear_in(term, name):
+        if (is_wave or framing.mentions_complex or not is_index) and not _is_linear_in(term, name):
             return Skip.OTHER_ARITHMETIC
-    if "operator" in setting.statement.words and not case.meaning.random:
+    if "operator" in framing.statement.words and not case.meaning.random:
         return Skip.OTHER_ARITHMETIC
     if case.meaning.of_matrices and ("\\times" in text or "\\int" in text):
         return Skip.OTHER_ARITHMETIC
-    is_differential = "d" in term.free and _DIFFERENTIAL.search(text) and setting.mentions_calculus
+    is_differential = "d" in term.free and _DIFFERENTIAL.search(text) and framing.mentions_calculus
     return Skip.NOTATION if is_differential else None
 
 
-def _special_cases(case: Case, setting: Setting) -> Iterator[list[Sample]]:
+def _special_cases(case: Case, framing: Framing) -> Iterator[list[Sample]]:
     """q is 1 - p, a coin is fair, namesakes are equal, a letter is a bit, sign or projection."""
     sample, meaning = case.sample, case.meaning
     names = [name for name in sample.letters if name in meaning.term.free][:_MOST_LETTERS]
@@ -78,10 +78,10 @@ def _special_cases(case: Case, setting: Setting) -> Iterator[list[Sample]]:
         if {stem_of(x), stem_of(y)} <= _SHARES:
             yield [sample.varied([row | {y: 1 - row[x]} for row in sample.rows])]
         is_transposed = sorted(x) == sorted(y)  # as in a symmetric matrix
-        if stem_of(x) == stem_of(y) and (is_transposed or _EQUAL.search(setting.around)):
+        if stem_of(x) == stem_of(y) and (is_transposed or _EQUAL.search(framing.around)):
             yield [sample.varied([row | {y: row[x]} for row in sample.rows])]
     for name in names:
-        if stem_of(name) in _SHARES and _FAIR.search(setting.around):
+        if stem_of(name) in _SHARES and _FAIR.search(framing.around):
             yield [sample.varied([row | {name: fmpq(1, 2)} for row in sample.rows])]
         stem, is_indexed = stem_of(name), name.endswith(("_i", "_j", "_t"))
         pairs = [(0, 1)] * (is_indexed or stem.isupper() or stem == "y")

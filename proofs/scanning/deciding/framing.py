@@ -10,15 +10,40 @@ from ...kernel.terms import Term, subterms
 from ...notation.formulas import canonical
 from ..arithmetic.interpretation import CALCULUS
 from ..skips import Skip
-from ..text import prose
-from ..text.reader import Text
-from ..text.statements import Fact, Role, Statement
+from ..text.adjectives import word_set
+from ..text.statements import Fact, Role, Statement, Text
 
 NEAR = 4  # sentences
 _AROUND, _CLOSE_BY = 1_500, 250  # characters
 _SUPPOSING = frozenset(("if", "suppose", "assume", "assuming", "when", "whenever", "provided"))
+# A sentence with one of these may be asking when its formulas hold.
+_ASKING = word_set(
+    """suffices suffice sufficient need needs want wants require requires required requiring solve
+    solves solving solved solution solutions root roots satisfy satisfies satisfying satisfied
+    condition conditions constraint constraints equation equations equate equating setting find
+    unless until enough sufficiently exists must iff equivalent equivalently means event
+    criterion such only equilibrium balance assumption assumptions hypothesis choose choosing
+    ensure ensures guarantee check curve circle ellipse parabola hyperbola surface locus
+    eigenvalue eigenvalues intersect intersection crossing"""
+)
+# In these phrases such a word asks nothing.
+_IDIOMS = re.compile(
+    r" (?:(?:induction|inductive) (?:hypothesis|assumption)|as (?:required|needed)|such as"
+    r"|what we (?:need|want)|(?:square|cube) root of|(?:this|which|that) means|we find that"
+    r"|(?:sample|group) means)(?= )"
+)
+# And with one of these, that the algebra is all there is to them.
+_REWRITING = word_set(
+    """expanding expands expand simplifying simplifies simplify collecting completing factoring
+    factorizing factors rewriting regrouping differentiating integrating telescoping telescopes"""
+)
+_ARITHMETIC_WORDS = word_set(
+    """mod modulo modular congruent congruence xor bitwise nim boolean hexadecimal octal tropical
+    semiring overflow concatenation concatenate floating quaternion quaternions commutator
+    ideals ring rings cardinals cardinal ordinal ordinals monoid"""
+)
 _OTHER_ARITHMETIC = re.compile(
-    rf"(?i:\b(?:{'|'.join(prose.OTHER_ARITHMETIC)})\b)|\\[pb]?mod\b|\\oplus|\\wedge"
+    rf"(?i:\b(?:{'|'.join(_ARITHMETIC_WORDS)})\b)|\\[pb]?mod\b|\\oplus|\\wedge"
     r"|finite field|(?:cross|vector|exterior|wedge) product|\bGF\b|characteristic (?:\$|two|\d)"
     r"|(?:\\mathbb\W*|\\)[ZF]\}?(?:_\W*[2-9npqm]|/)|\bbase[- ]\$?\d+\$? (?!log)"
 )
@@ -50,16 +75,20 @@ _LEADS_ON = re.compile(
 )
 _CITES = re.compile(r"\\(?:overset|stackrel|underset|eqref|ref)|[&(]\s*\\text|quad\s*\\text")
 # After these a formula names a quantity, so the words before it are the first member of its chain.
-_NAMING = frozenset(
+_NAMING = word_set(
     """is are was were equals be becomes of to by the at_least at_most about exactly has takes
-    costs runs contains probability index size length total mean variance area""".split()  # noqa: SIM905
+    costs runs contains probability index size length total mean variance area"""
 )
 _UNIVERSAL = frozenset(("identity", "identities", "identically"))
 _BEFORE_A_BRACKET = re.compile(r"(\\[A-Za-z]+|[^\W\d_])\s*(?:\\left|\\[bB]igg?l?)?\s*[(\[]")
-_CITING = frozenset("using substituting plugging inserting since because applying".split())  # noqa: SIM905
+_CITING = word_set("using substituting plugging inserting since because applying")
 
 
-class Setting:
+def _asks(sentence: list[str]) -> bool:
+    return not _ASKING.isdisjoint(_IDIOMS.sub("", f" {' '.join(sentence)} ").split())
+
+
+class Framing:
     def __init__(self, statement: Statement, text: Text) -> None:
         self.statement, self.text = statement, text
         self.formula = statement.occurrence.formula
@@ -69,7 +98,7 @@ class Setting:
     def is_asking(self) -> bool:
         words = self.text.words
         span = words.sentence(words.places[self.statement.occurrence.number])
-        return prose.asks(words.words[span.start : span.stop])
+        return _asks(words.words[span.start : span.stop])
 
     @cached_property
     def around(self) -> str:
@@ -78,7 +107,7 @@ class Setting:
 
     @cached_property
     def is_rewriting(self) -> bool:
-        return not prose.REWRITING.isdisjoint(self.statement.words)
+        return not _REWRITING.isdisjoint(self.statement.words)
 
     @property
     def is_calculation(self) -> bool:
@@ -100,12 +129,6 @@ class Setting:
         return not _UNIVERSAL.isdisjoint(self.statement.words) or (
             self.quantifies(term) and not self.is_asking
         )
-
-    @staticmethod
-    def is_deliberate(fact: Fact) -> bool:
-        """Whether a definition is put forward as one, and is not just some equation."""
-        link = fact.occurrence and fact.occurrence.link
-        return not link or link.relation == "define" or bool(fact.cue) or fact.term.op == "lambda"
 
     @property
     def cites(self) -> bool:
@@ -149,7 +172,7 @@ class Setting:
         statement, text = self.statement, self.text.document.text
         link, start = statement.occurrence.link, self.formula.start
         if statement.doubt:
-            return Skip(statement.doubt)
+            return statement.doubt
         if statement.cue in _SUPPOSING or statement.role is Role.CONDITION:
             return Skip.ASKED
         if link is None or link.left is None:

@@ -20,34 +20,34 @@ _SMALL_VALUE = num(fmpq(1, 100))
 
 
 def false_inequality(cases: Cases) -> Step | None:
-    setting, fullest = cases.setting, cases.rows[0][-1]
+    framing, fullest = cases.framing, cases.rows[0][-1]
     term = fullest.meaning.term
     left, right = (side.free for side in term.args[:2])
     if term.op == "ne" or fullest.is_closed or fullest.meaning.of_matrices or fullest.meaning.atoms:
         return None
-    if setting.is_asking or setting.is_naming(fullest.written) or fullest.meaning.random:
+    if framing.is_asking or framing.is_naming(fullest.written) or fullest.meaning.random:
         return None
     # A bound by a number may be one more condition, unless its own sentence gives the range.
     own = (fact for fact in cases.statement.facts if fact.sentence == cases.statement.sentence)
     has_own_range = any(fact.cue != "since" or fact.words for fact in own)
-    is_bound = len(left | right) == 1 and (has_own_range or setting.is_calculation)
+    is_bound = len(left | right) == 1 and (has_own_range or framing.is_calculation)
     # A letter that one side lacks is bounded away, which needs both ends of its range.
-    is_alike = left == right or (bool(left & right) and left ^ right <= setting.enclosed)
+    is_alike = left == right or (bool(left & right) and left ^ right <= framing.enclosed)
     # In "for all n > N", the threshold may be as large as the step needs.
     has_threshold = any(not h.free <= term.free for h in fullest.meaning.hypotheses)
-    in_range = setting.quantifies(fullest.term) and (is_alike or is_bound) and not has_threshold
+    in_range = framing.quantifies(fullest.term) and (is_alike or is_bound) and not has_threshold
     if not in_range and (not (left <= right or right <= left) or True in fullest.truths):
         return None
-    if setting.excuse() or setting.may_call(fullest.term):
+    if framing.excuse() or framing.may_call(fullest.term):
         return None
-    if not all(map(setting.is_near, fullest.definitions)) or explanation(fullest, cases):
+    if not all(map(framing.is_near, fullest.definitions)) or explanation(fullest, cases):
         return None
     readings = cases.alike(fullest)
     step = _in_its_range(readings) if in_range else None
-    is_asserted = setting.is_calculation or left == right
-    if step or not (is_asserted and all(map(setting.is_near, cases.statement.facts))):
+    is_asserted = framing.is_calculation or left == right
+    if step or not (is_asserted and all(map(framing.is_near, cases.statement.facts))):
         return step
-    return _everywhere(readings, by_custom=setting.is_chained and left == right)
+    return _everywhere(readings, by_custom=framing.is_chained and left == right)
 
 
 def _ordinary(case: Case) -> list[Term]:

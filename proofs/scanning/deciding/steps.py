@@ -110,7 +110,7 @@ def _has_value(case: Case) -> bool:
 
 
 def _reason(first: Case, cases: Cases) -> Skip:
-    if cases.setting.is_stating(first.written):
+    if cases.framing.is_stating(first.written):
         return Skip.STATED
     if first.meaning.atoms:
         return Skip.NOTATION

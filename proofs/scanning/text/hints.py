@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
-from typing import NoReturn
 
 from ...documents.document import Document
+from ...documents.mathematics.occurrences import Occurrence
 from ...documents.passage import Location
-from ...errors import InputError
 from ...kernel.terms import Term, make, num, var
 from ...notation.formulas import FormulaError, Notation, canonical, read_statement
 from ...suggestions import nearest
@@ -31,6 +30,10 @@ class Hints:
     skipped: dict[int, set[int | None]] = field(default_factory=dict)  # some lines, or all
     skipped_sections: set[int] = field(default_factory=set)
     skipped_files: set[str] = field(default_factory=set)
+
+    def skips(self, found: Occurrence) -> bool:
+        lines, at = self.skipped.get(found.number, ()), found.location
+        return None in lines or at.line in lines or at.file in self.skipped_files
 
 
 def read_hints(document: Document) -> Hints:
@@ -67,13 +70,10 @@ def _skip(hints: Hints, document: Document, at: Location, later: list[tuple[int,
 
 
 def _take(hints: Hints, at: Location, word: str, rest: str, number: int) -> None:
-    def refuse(reason: str) -> NoReturn:
-        raise InputError(reason, at.file, at.line)
-
     if word in ("function", "variable", "integer"):
         spellings = re.split(r"[\s,]+", rest)
         if not all(map(_NAME.fullmatch, spellings)):
-            refuse(f"this hint takes letters, as in `proofs: {word} f, g`")
+            raise at.error(f"this hint takes letters, as in `proofs: {word} f, g`")
         names = [canonical(spelling.strip("$")) for spelling in spellings]
         (hints.functions if word == "function" else hints.variables).extend(names)
         if word == "integer":
@@ -83,16 +83,16 @@ def _take(hints: Hints, at: Location, word: str, rest: str, number: int) -> None
         try:
             term = read_statement(rest.strip("$"), Notation(hints.variables, hints.functions))
         except FormulaError as error:
-            refuse(f"this assumption cannot be read: {error.reason}")
+            raise at.error(f"this assumption cannot be read: {error.reason}") from None
         parts = term.args if term.op == "and" else (term,)
         hints.assumed.setdefault(number, []).extend((at, part) for part in parts)
     elif word == "log":
         base = _BASE.fullmatch(rest)
         if not base or base[1] == "1":
-            refuse("write `proofs: log base e`, or a whole number above 1 for e")
+            raise at.error("write `proofs: log base e`, or a whole number above 1 for e")
         hints.log_bases[number] = make("e") if base[1] == "e" else num(int(base[1]))
     elif word != "skip":
-        refuse(
+        raise at.error(
             f"there is no hint {word!r}{nearest(word, _WORDS, '; there are ' + ', '.join(_WORDS))}"
         )
     elif rest == "section":
@@ -100,4 +100,4 @@ def _take(hints: Hints, at: Location, word: str, rest: str, number: int) -> None
     elif rest == "file":
         hints.skipped_files.add(at.file)
     else:
-        refuse("write `proofs: skip`, `proofs: skip section` or `proofs: skip file`")
+        raise at.error("write `proofs: skip`, `proofs: skip section` or `proofs: skip file`")

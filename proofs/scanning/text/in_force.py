@@ -10,14 +10,12 @@ MAX_FACTS = 100  # that bear on one statement
 _INTRODUCING = ("let", "fix", "take", "choose")
 
 
-class Standing:
-    def __init__(self, outer: Standing | None = None) -> None:
+class InForce:
+    """What is added to it leaves the `outer` one alone."""
+
+    def __init__(self, outer: InForce | None = None) -> None:
         self._outer = outer
         self._by_letter: dict[str, tuple[Fact, ...]] = {}
-
-    def copy(self) -> Standing:
-        """What is added to the copy leaves this one alone."""
-        return Standing(self)
 
     def about(self, letter: str) -> tuple[Fact, ...]:
         """Its definition, or else the hypotheses that mention it."""

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
+from ...documents.document import Document
+from ...documents.english.words import Words
 from ...documents.mathematics.occurrences import Occurrence
 from ...documents.passage import Location
-from ...kernel.terms import Term
+from ...kernel.terms import Term, abstract, make
 from ...outline import Context, Item, Kind
+from ..skips import Skip
+from .letters import Letters
 
 
 class Role(StrEnum):
@@ -43,23 +47,53 @@ class Fact:
     def letters(self) -> frozenset[str]:
         return self.term.free | {self.symbol} if self.symbol else self.term.free
 
+    @property
+    def is_deliberate(self) -> bool:
+        """Whether a definition is put forward as one, and is not just some equation."""
+        link = self.occurrence and self.occurrence.link
+        return not link or link.relation == "define" or bool(self.cue) or self.term.op == "lambda"
+
 
 @dataclass(frozen=True, eq=False)
 class Statement:
+    """One link of one formula."""
+
     occurrence: Occurrence
-    terms: tuple[Term, ...]
+    terms: tuple[Term, ...]  # its readings that fit the document's letters, the usual one first
     role: Role
-    scope: tuple[str, ...]
+    scope: tuple[str, ...]  # the titles of the sections, and of the theorem or example, around it
     facts: tuple[Fact, ...]  # hypotheses, and definitions after those that they use
-    gives: Fact | None
-    log_base: Term | None
+    gives: Fact | None  # if it is a hypothesis, a definition or a value
+    log_base: Term | None  # as the text or a hint states it
     chain: tuple[Occurrence, ...]  # the links of its chain, itself among them
     sentence: int
     words: frozenset[str]  # of its sentence
     cue: str  # the word that makes its chain a condition
-    doubt: str  # why the text may not mean it to be true, or a hint's request to skip it
+    doubt: Skip | None  # why the text may not mean it to be true, or a hint's request to skip it
     unread_condition: bool  # its sentence restricts its letters in a way that was not read
     is_to_prove: bool = False  # it stands in a theorem, and is none of its conditions
+
+
+@dataclass(frozen=True)
+class Text:
+    document: Document
+    words: Words
+    letters: Letters
+    statements: list[Statement] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)  # in order
+    of_sentence: dict[int, list[Fact]] = field(default_factory=dict)
+    # In each sentence, the letters after "any", "all" or "real".
+    arbitrary: dict[int, set[str]] = field(default_factory=dict)
+
+    def add(self, fact: Fact) -> None:
+        self.facts.append(fact)
+        self.of_sentence.setdefault(fact.sentence, []).append(fact)
+
+
+def function(value: Term, *parameters: str) -> Term:
+    for name in reversed(parameters):
+        value = make("lambda", abstract(value, name), value=name)
+    return value
 
 
 def context_of(facts: Iterable[Fact]) -> Context:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
-from .english.words import Words, marker
+from .english.words import FORMULA, STOP, Words, marker
 from .mathematics.occurrences import Occurrence
 from .mathematics.paper import Role
 
@@ -19,6 +21,26 @@ _UNASSERTED = frozenset(
 )
 
 
+_UNIVERSAL = frozenset(("all", "any", "every", "each"))
+_WHOLE = frozenset(("integer", "integers", "whole", "natural"))
+# After a condition, one of these goes on to narrow it in words.
+_NARROWING = frozenset(
+    """that which whose such except but other satisfying in of on near close outside
+    divisible dividing""".split()  # noqa: SIM905
+)
+_KINDS = frozenset("be is a an any integer integers real number numbers arbitrary fixed".split())  # noqa: SIM905
+# A clause with only these words says nothing that its formulas do not.
+_PLAIN = _FILLERS | frozenset(
+    """for if when whenever with then we have has one get obtain it is true holds hold the
+    inequality bound fact elementary note notice observe recall remark use clearly obviously indeed
+    moreover further furthermore finally in particular so thus hence therefore always number
+    numbers""".split()  # noqa: SIM905
+)
+_REASONS, _CONSEQUENCES = ("since", "because"), ("so", "thus", "hence", "therefore")
+_LONGEST_PLAIN = 60  # words in a sentence
+_MOST_CONDITIONS = 50  # on one relation; more are the cells of a table
+
+
 class Assertion(NamedTuple):
     """A relation that is no condition, with the conditions that the text puts on it."""
 
@@ -26,6 +48,10 @@ class Assertion(NamedTuple):
     conditions: tuple[Occurrence, ...]
     hedged: bool  # its sentence may be asking for it or denying it
     chained: bool
+    narrowed: bool  # words add to a condition, as in "x > 0 that solve this"
+    whole: bool  # words may say that its letters are integers
+    ranged: frozenset[str]  # the letters whose range its clause gives, with no word more
+    universal: frozenset[str]  # those of them that come after "for all"
 
 
 def _cue(found: Occurrence, words: Words, cues: dict[str, str]) -> str | None:
@@ -73,21 +99,89 @@ def assertions(occurrences: list[Occurrence], words: Words) -> Iterator[Assertio
     """Of one section. "Let" and "suppose" last until their letter is introduced again."""
     sentences: dict[range, list[Occurrence]] = {}
     for found in occurrences:
-        if found.link is None or found.link.relation:
-            sentences.setdefault(words.sentence(words.places[found.number]), []).append(found)
-    standing: dict[str, list[Occurrence]] = {}
-    for sentence, members in sentences.items():
-        chains = chains_in(members)
-        conditions = conditions_in(chains, words)
-        lasting = [found for found, cue in conditions.items() if cue in LASTING]
-        for letter in {letter for found in lasting for letter in _letters(found)}:
-            standing[letter] = [found for found in lasting if letter in _letters(found)]
-        hedged = not _UNASSERTED.isdisjoint(words.words[sentence.start : sentence.stop])
-        for chain in chains:
-            for found in (found for found in chain if found not in conditions):
-                earlier = [
-                    c for letter in sorted(_letters(found)) for c in standing.get(letter, ())
-                ]
-                given = tuple(dict.fromkeys([*earlier, *conditions]))
-                connected = found.role in (Role.EQUIVALENT, Role.ALTERNATIVE)
-                yield Assertion(found, given, hedged or connected, len(chain) > 1)
+        sentences.setdefault(words.sentence(words.places[found.number]), []).append(found)
+    standing: dict[str, tuple[_Sentence, list[Occurrence]]] = {}
+    for span, members in sentences.items():
+        sentence = _Sentence(span, members, words)
+        standing |= {letter: (sentence, given) for letter, given in sentence.lasting().items()}
+        for chain in sentence.chains:
+            for found in (found for found in chain if found not in sentence.conditions):
+                earlier = [standing[x] for x in sorted(_letters(found)) if x in standing]
+                yield sentence.assertion(found, len(chain) > 1, earlier)
+
+
+class _Sentence:
+    def __init__(self, span: range, members: list[Occurrence], words: Words) -> None:
+        self._span, self._members, self._words = span, members, words
+        self.chains = chains_in([m for m in members if m.link is None or m.link.relation])
+        self.conditions = conditions_in(self.chains, words)
+        self._markers = {marker(found.number) for found in self.conditions}
+        said = set(words.words[span.start : span.stop])
+        self._hedged, self.whole = not _UNASSERTED.isdisjoint(said), not _WHOLE.isdisjoint(said)
+
+    def lasting(self) -> dict[str, list[Occurrence]]:
+        """The conditions that outlast the sentence, by letter."""
+        found: dict[str, list[Occurrence]] = {}
+        for condition, cue in self.conditions.items():
+            for letter in _letters(condition) if cue in LASTING else ():
+                found.setdefault(letter, []).append(condition)
+        return found
+
+    def assertion(
+        self, found: Occurrence, chained: bool, earlier: list[tuple[_Sentence, list[Occurrence]]]
+    ) -> Assertion:
+        groups = [*(given for _, given in earlier), self.conditions]
+        if sum(map(len, groups)) > _MOST_CONDITIONS:
+            return Assertion(found, (), True, chained, True, False, frozenset(), frozenset())
+        given = tuple(dict.fromkeys(condition for group in groups for condition in group))
+        ranges = self._ranges if self._is_plain_around(found) else {}
+        return Assertion(
+            found,
+            given,
+            hedged=self._hedged or found.role in (Role.EQUIVALENT, Role.ALTERNATIVE),
+            chained=chained,
+            narrowed=any(map(self._is_narrowed, given)),
+            whole=self.whole or any(sentence.whole for sentence, _ in earlier),
+            ranged=frozenset(ranges),
+            universal=frozenset(letter for letter in ranges if ranges[letter]),
+        )
+
+    def _is_narrowed(self, condition: Occurrence) -> bool:
+        start = self._words.places[condition.number] + 1
+        after = self._words.words[start : start + _LONGEST_PLAIN] or [STOP]
+        if after[0] in ("be", "is"):
+            return next((word for word in after if word not in _KINDS), STOP) not in (STOP, "and")
+        return after[0] in _NARROWING
+
+    def _is_plain_around(self, found: Occurrence) -> bool:
+        """Whether plain words fill its clause, which "since" may start and "so" may end."""
+        if len(self._span) > _LONGEST_PLAIN:
+            return False
+        words, at = self._words.words, self._words.places[found.number]
+        before = takewhile(lambda word: word not in _REASONS, words[self._span.start : at][::-1])
+        after = takewhile(lambda word: word not in _CONSEQUENCES, words[at : self._span.stop])
+        clause = {*before, *after}
+        has_its_conditions = self._markers <= clause
+        return has_its_conditions and all(w in _PLAIN or w[0] == FORMULA for w in clause)
+
+    @cached_property
+    def _ranges(self) -> dict[str, bool]:
+        """Each letter that has a range of its own, and whether "for all" leads to that."""
+        ranges: dict[str, bool] = {}
+        for found in self._members:
+            if len(letters := _letters(found)) != 1:
+                continue
+            lead, (letter,) = self._lead(found), letters
+            is_universal = not _UNIVERSAL.isdisjoint(lead)
+            if found in self.conditions:
+                is_universal |= bool(found.link and found.link.joint == "forall")
+                ranges[letter] = is_universal or ranges.get(letter, False)
+            elif found.is_mention and is_universal and "real" in lead:
+                ranges[letter] = True
+        return ranges
+
+    def _lead(self, found: Occurrence) -> list[str]:
+        """The fillers before a formula, and before the conditions and names listed ahead of it."""
+        listed = self._markers | {marker(m.number) for m in self._members if m.is_mention}
+        before = self._words.words[self._span.start : self._words.places[found.number]]
+        return list(takewhile(lambda word: word in _FILLERS or word in listed, reversed(before)))

@@ -153,6 +153,10 @@ def test_an_erratum_is_met_by_its_mistake_or_its_correction(paper, stated):
         r"Also $\log(1 + \epsilon) \ge \epsilon$.",
         r"Clearly $(a + b)^2 = a^2 + 2ab + b^2 + 1$.",
         r"So $21/144 = 0.25$.",
+        r"For any $x > 0$ and $y > 0$, $\log(x + y) \le \log x + \log y$.",
+        r"For all real $x$, $e^x \le 1 + x + x^2$.",
+        r"This is the larger one, since $\log x \le y$ for all $x, y > 1$.",
+        r"Let $t > 0$ be an integer. Then $2^t \le 10t$.",
     ],
 )
 def test_a_false_formula_that_no_item_accounts_for_is_refuted(paper, cli, remark):
@@ -177,11 +181,63 @@ def test_a_false_formula_that_no_item_accounts_for_is_refuted(paper, cli, remark
         r"Let $K = 2^a$. Then $0 < 2^{-a} \le 1$.",
         r"And $g(n) + 1 \le 2n$.",
         r"It is false that $1 + 1 = 3$.",
+        r"For every integer $t > 0$ we have $t^2 \ge t$.",
+        r"Let $t > 0$ be an integer. Then $t^2 \ge t$.",
+        r"Let $t > 0$ be the chance of a win. Then $t^2 \le t$.",
+        r"For all $t > 0$ that are chances, $t^2 \le t$.",
+        r"For all $x, y > 0$ that sum to one, $xy \le 1/4$.",
+        r"On the simplex, $xy \le 1/4$ for all $x, y > 0$.",
+        r"For all $x > c$ we have $x^2 \ge 4$.",
     ],
 )
 def test_what_is_not_asserted_raises_no_alarm(paper, remark):
     paper.append(remark)
     assert faults() == []
+
+
+@pytest.fixture
+def draws(paper):
+    """A section whose hypotheses on a law and a chance are hard to meet at a large `n`."""
+    paper.append(
+        'with doc.section("Outlook", random=["V"]):\n'
+        '    doc.assume("Law(V) == Uniform(Between(1, n))", name="law")\n'
+        '    doc.assume("Probability(V == 1) == p", name="chance")\n'
+        '    doc.unstated("law", "chance")',
+        paper.code,
+    )
+    assert proofs.accept("odds").ok
+    return paper
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        r"Note that $\log n \le 9$ for every $n \ge 2$.",
+        r"For $n \ge 2$ we have $\log n \le 9$.",
+        r"$$\log n \le 9 \quad \text{for all } n \ge 2.$$",
+    ],
+)
+def test_a_claim_that_gives_its_own_range_is_refuted_by_arithmetic_alone(draws, remark):
+    draws.append(remark)
+    (result,) = [result for result in proofs.accept("odds") if not result.ok]
+    assert (result.verdict, result.line) == ("refuted", 19)
+    assert int(result.counterexample["n"]) > 8103
+
+
+@pytest.mark.parametrize(
+    "remark", [r"For $p > 0$ we have $p^2 \le p$.", r"For all $n \ge 2$ in use, $\log n \le 9$."]
+)
+def test_a_claim_that_may_lean_on_its_context_is_not(draws, remark, monkeypatch):
+    monkeypatch.setattr("proofs.search.ASIDE_SECONDS", 0.3)
+    draws.append(remark)
+    assert proofs.accept("odds").ok
+
+
+def test_for_all_speaks_of_more_than_the_value_in_an_example(paper):
+    paper.edit("about 20%.", r"about 20%. Here $\epsilon^2 \le \epsilon/5$.")
+    assert faults() == []
+    paper.edit("Here", r"For all $\epsilon > 0$,")
+    assert [(result.verdict, result.line) for result in faults()] == [("refuted", 13)]
 
 
 @pytest.mark.parametrize(

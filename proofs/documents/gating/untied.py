@@ -31,7 +31,7 @@ class UntiedFormulas:
         self.refutations: list[Result] = []
         self.shown: set[Occurrence] = set()  # the refuted ones, and their conditions
         sections: dict[Section, list[Occurrence]] = {}
-        for found in index.formulas if untied else ():
+        for found in index.occurrences if untied else ():
             sections.setdefault(index.section_of(found), []).append(found)
         for section, formulas in sections.items():
             context = outline.context(section)

@@ -9,6 +9,7 @@ from ...kernel.terms import ONE, Term, make, substitute, subterms, var
 from ...notation.vocabulary import WORDS
 from ...scanning.arithmetic.interpretation import Unfit, interpret
 from ...scanning.skips import Skip
+from ...scanning.text.statements import behind
 from ...transforms import Visit, transform
 from ..entries import Facts
 from ..writing.expressions import unwritable
@@ -16,14 +17,6 @@ from ..writing.expressions import unwritable
 OVER_SETS = ("sup", "inf", "expect", "probability")
 _SIZES = ("n", "N", "m", "T")
 _SEPARATORS = ("versus", "semicolon")
-
-
-def behind(term: Term, facts: Facts) -> frozenset[str]:
-    """The letters of a term, with those of the definitions that it uses."""
-    letters = term.free
-    for fact in reversed(facts):
-        letters |= fact.term.free if fact.symbol in letters else set()
-    return letters
 
 
 def parts_behind(term: Term, facts: Facts) -> list[Term]:

@@ -7,8 +7,9 @@ from ...kernel.verdicts import Evidence, Finding
 from ...notation.printer import readable, show
 from ...reports.summaries import point_text
 from ...scanning.findings import Step
+from ...scanning.text.statements import behind
 from ..entries import Cue, Facts, State
-from .forms import behind, uninterpreted
+from .forms import uninterpreted
 
 NO_TOLERANCE = "it does not say how close its sides are; give that as Approx(a, b, tolerance)"
 OWN_TOLERANCE = "gives no tolerance; this one is what its printed digits allow."

@@ -9,12 +9,11 @@ from ...kernel.terms import Term, eq, make, subterms, var
 from ...notation.formulas.draft import STATISTICS
 from ...notation.formulas.names import stem_of
 from ...scanning.deciding.framing import NEAR
-from ...scanning.text.statements import Fact, Role, Statement, Text, function
+from ...scanning.text.statements import Fact, Role, Statement, Text, behind, function
 from ..entries import Cue, Facts, ordered, stated
 from .forms import (
     OVER_SETS,
     as_written,
-    behind,
     lacks_limits,
     obstacle,
     parts_behind,

@@ -18,10 +18,10 @@ from ...scanning.findings import Step
 from ...scanning.scanner import Progress, is_step, scan_step
 from ...scanning.skips import Skip
 from ...scanning.text.neighbours import Neighbours
-from ...scanning.text.statements import Fact, Role, Statement, Text
+from ...scanning.text.statements import Fact, Role, Statement, Text, behind
 from ..entries import Cue, Facts, Link, State, is_proposal, ordered
 from . import notes
-from .forms import as_written, behind, lacks_limits, uninterpreted, unknown_sets
+from .forms import as_written, lacks_limits, uninterpreted, unknown_sets
 from .premises import Premises
 from .questions import Questions, have_a_point
 from .usual_ranges import tacit

@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 from ...kernel.terms import Term
 from ...scanning.deciding.proving import is_proved
-from ...scanning.text.statements import Fact, Role
-from ..deciding.forms import behind
+from ...scanning.text.statements import Fact, Role, behind
 from ..entries import Cue, Facts, Key, Link, Section, State, is_proposal, key, ordered
 from .expressions import continues
 

@@ -10,7 +10,7 @@ from flint import fmpq
 from ...kernel.errors import Rejected
 from ...kernel.meaning import core
 from ...kernel.terms import ZERO, Term, abstract, make, num, substitute, subterms, var
-from ...prover.symbolic.algebra import normal
+from ...prover.symbolic.algebra import normal, replace
 from ...prover.symbolic.unknowns import closed_value
 from ...transforms import Visit, transform
 
@@ -51,11 +51,7 @@ def _patterns(item: Term, is_last: bool) -> Iterator[tuple[Term, Term]]:
     for part in subterms(item):
         is_shifted = part.op in ("add", "sub") and [x.op for x in part.args] == ["var", "num"]
         if (part.op == "var" or is_shifted) if is_last else part.op == "num":
-            yield part, _with_index(item, part)
-
-
-def _with_index(item: Term, place: Term) -> Term:
-    return transform(item, lambda part, *_: _INDEX if part is place else None)
+            yield part, replace(item, {part: _INDEX})
 
 
 def _worked_out(part: Term, level: int, walk: Visit) -> Term | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import product
 
 from ...kernel.terms import ONE, ZERO, Term, le, make, subterms, var
+from ...prover.symbolic.algebra import total
 
 Cell = frozenset[str]  # the events that occur in it
 _MAX_EVENTS = 2
@@ -68,12 +69,12 @@ class Diagram:
             cells = [p for c, p in self.cells.items() if _occurs(part.args[0], c) != is_outside]
         except _NoEvent:
             return None
-        return make("sub", ONE, _total(cells)) if is_outside else _total(cells)
+        return make("sub", ONE, total(cells)) if is_outside else total(cells)
 
     @property
     def axioms(self) -> list[Term]:
         cells = list(self.cells.values())
-        return [*(le(ZERO, cell) for cell in cells), le(_total(cells), ONE)]
+        return [*(le(ZERO, cell) for cell in cells), le(total(cells), ONE)]
 
 
 def diagram_of(term: Term) -> Diagram | None:
@@ -88,7 +89,3 @@ def diagram_of(term: Term) -> Diagram | None:
 
 def _events(part: Term) -> set[str]:
     return {_name(p) for p in subterms(part) if p.op == "var" and p.value != "c"}
-
-
-def _total(terms: list[Term]) -> Term:
-    return make("add", *terms) if terms[1:] else terms[0] if terms else ZERO

@@ -28,23 +28,22 @@ from ...notation.printer import show
 from ...notation.vocabulary import FUNCTIONS
 from ...transforms import Visit, transform
 from ..skips import Skip
+from ..text.adjectives import word_set
+from ..text.letters import names
 from .events import diagram_of
+from .moments import MOMENTS, is_moment, over_a_law, random_letters
 
-LAW, OUTCOME = "outcomes", "outcome"  # no letter of a document has these names
-MAX_RANDOM = 4
 _BARRED = {
     **dict.fromkeys(ORDERS, Skip.ASYMPTOTIC),
     **dict.fromkeys(("dots", "dotted"), Skip.DOTS),
     **dict.fromkeys(("plus_minus", "minus_plus", "infinity", "placeholder"), Skip.NOTATION),
     "previous": Skip.FRAGMENT,
 }
-_PLAIN = frozenset(
+_PLAIN = word_set(
     """num var bound pi e add mul sub neg div pow if indicator logb abs min max binomial
-    lt le gt ge eq ne approx integer and or not between from undefined""".split()  # noqa: SIM905
+    lt le gt ge eq ne approx integer and or not between from undefined"""
 ).union(FUNCTIONS)
 CALCULUS = ("derivative", "integral", "integral_from", "integral_to", "integral_all", "limit")
-_MOMENTS = {"E": 1, "E_": 1, "Var": 1, "Cov": 2}  # with their numbers of arguments
-_CONSTANTS = frozenset("a b c d k m n p t w mu alpha beta gamma theta lam sigma".split())  # noqa: SIM905
 _ARGUMENTS = ("x", "t")
 _SIZES = ("n", "N", "m")
 
@@ -67,41 +66,6 @@ class Meaning:
     dependent: bool  # the statement speaks of a covariance or a mixed moment
     of_matrices: bool  # it is only the case of size one, so its proof would show nothing
     of_events: bool  # its probabilities are sums over the cells of a diagram
-
-
-def _is_moment(part: Term) -> bool:
-    return part.op == "call" and _MOMENTS.get(part.value) == len(part.args)
-
-
-def with_definitions(term: Term, values: Mapping[str, Term]) -> Term:
-    """In `d/dx y` with `y = x^2`, the two `x` are one."""
-
-    def visit(part: Term, level: int, walk: Visit) -> Term | None:
-        if part.op not in (*CALCULUS, "sum", "product") or part.loose:
-            return None
-        *outer, body = part.args
-        if part.value not in body.free:
-            return None
-        return part.with_args([*outer, abstract(fill(body, var(part.value)), part.value)])
-
-    def as_call(part: Term, level: int, walk: Visit) -> Term | None:
-        if part.op != "at" or part.args[0].op != "var" or part.args[0].value not in data:
-            return None
-        return make("call", walk(part.args[1], level), value=part.args[0].value)
-
-    if term.free.isdisjoint(values):
-        return term
-    data = {name for name, value in values.items() if value.op == "lambda"}
-    term = transform(term, as_call) if data else term
-    indexed = {part.args[0].value for part in subterms(term) if part.op == "at"}
-    called = {part.value for part in subterms(term) if part.op == "call"}
-    usable = {
-        name: value
-        for name, value in values.items()
-        if name not in indexed and (name in called) == (name in data)
-    }
-    written = substitute(term, usable)
-    return term if written is term else transform(written, visit)
 
 
 def interpret(term: Term, hypotheses: Iterable[Term], not_scalars: Container[str]) -> Meaning:
@@ -205,8 +169,11 @@ class _Interpreter:
             return result
         if op in ("sum", "product"):
             return self.over_range(part, walk(args[1], level + 1), level, walk)
-        if op != "call":
-            return None
+        return self.call(part, level, walk) if op == "call" else None
+
+    def call(self, part: Term, level: int, walk: Visit) -> Term | None:
+        """The parser gives a call for any notation that has no operator."""
+        args = part.args
         if part.value in _BARRED:
             raise Unfit(_BARRED[part.value])
         if part.value == "sum_of" and len(args) == 1 and (summed := _summed(args[0])):
@@ -226,11 +193,11 @@ class _Interpreter:
             operands = [walk(arg, level) for arg in args[: 1 + (part.value == "inner_product")]]
             value = make("mul", *operands) if operands[1:] else operands[0]
             return make("sqrt", value**2) if part.value == "norm" else value
-        if _is_moment(part) and not part.loose and not any(map(_is_conditional, args)):
+        if is_moment(part) and not part.loose and not any(map(_is_conditional, args)):
             inner = [walk(arg, level) for arg in args]
-            if not any(p.op == "call" and not _is_moment(p) for p in subterms(*inner)):
+            if not any(p.op == "call" and not is_moment(p) for p in subterms(*inner)):
                 return part.with_args(inner)
-        if part.loose and len(stem_of(part.value)) == 1 and part.value not in _MOMENTS:
+        if part.loose and len(stem_of(part.value)) == 1 and part.value not in MOMENTS:
             return part.with_args(walk(arg, level) for arg in args)
         return None
 
@@ -249,42 +216,13 @@ class _Interpreter:
         return part.with_args([walk(substitute(domain, unstated), level), body])
 
     def with_moments(self, term: Term) -> Term:
-        """A letter is random if it stands only inside E, Var and Cov, and names no constant."""
-        moments = [part for part in subterms(term) if _is_moment(part)]
-        if not moments:
-            return term
-        outside = _letters(subterms(term, enter=lambda part: not _is_moment(part)))
-        inside = _letters(subterms(*moments))
-        random = {name for name in inside - outside if _may_be_random(name)}
-        for moment in moments:
-            own = _letters(subterms(moment))
-            random |= own - outside if random.isdisjoint(own) else set()
-        if len(random) > MAX_RANDOM or any(stem_of(x)[0].isupper() for x in inside & outside):
-            return transform(term, lambda part, *_: self.atom(part) if _is_moment(part) else None)
+        """Its means are over a law, if it is clear which letters are random, and else atoms."""
+        random = random_letters(term)
+        if random is None:
+            return transform(term, lambda part, *_: self.atom(part) if is_moment(part) else None)
         self.random = sorted(random)
-        self.dependent = any(moment.value == "Cov" for moment in moments)
-        at_outcome = {name: make("call", var(OUTCOME), value=name) for name in random}
-
-        def mean(x: Term) -> Term:
-            return make("expect", var(LAW), abstract(x, OUTCOME), value=OUTCOME)
-
-        def visit(part: Term, level: int, walk: Visit) -> Term | None:
-            if not _is_moment(part):
-                return at_outcome.get(part.value) if part.op == "var" else None
-            x, y = (walk(part.args[i], level) for i in (0, -1))
-            if part.value.startswith("E"):
-                return mean(x)
-            return make("sub", mean(x**2 if x is y else x * y), mean(x) * mean(y))
-
-        return transform(term, visit)
-
-
-def _may_be_random(name: str) -> bool:
-    return name.startswith(("hat_", "bar_")) or stem_of(name) not in _CONSTANTS
-
-
-def _letters(parts: Iterable[Term]) -> set[str]:
-    return {part.value for part in parts if part.op == "var"}
+        self.dependent = any(is_moment(part) and part.value == "Cov" for part in subterms(term))
+        return over_a_law(term, random)
 
 
 def _is_call(part: Term, name: str) -> bool:
@@ -309,4 +247,4 @@ def _indices(part: Term) -> list[Term]:
 
 def _summed(body: Term) -> set[str]:
     """The data under a sum that has no index."""
-    return {name.removesuffix("_i") for name in _letters(subterms(body)) if name.endswith("_i")}
+    return {name.removesuffix("_i") for name in names(body, "var") if name.endswith("_i")}

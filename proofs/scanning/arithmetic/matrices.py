@@ -7,6 +7,7 @@ from functools import reduce
 from ...kernel.meaning import core
 from ...kernel.terms import MINUS_ONE, ONE, Term, eq, integer_exponent, make
 from ...notation.formulas.names import stem_of
+from ...prover.symbolic.algebra import total
 from ...transforms import Visit, transform
 
 MAX_SIZE = 4
@@ -23,15 +24,11 @@ def _require(condition: object) -> None:
         raise _NotExplicit
 
 
-def _total(terms: list[Term]) -> Term:
-    return make("add", *terms) if terms[1:] else terms[0]
-
-
 def _determinant(grid: Grid) -> Term:
     _require(len(grid) == len(grid[0]))
     if len(grid) == 1:
         return grid[0][0]
-    return _total([entry * _cofactor(grid, 0, j) for j, entry in enumerate(grid[0])])
+    return total([entry * _cofactor(grid, 0, j) for j, entry in enumerate(grid[0])])
 
 
 def _cofactor(grid: Grid, i: int, j: int) -> Term:
@@ -53,7 +50,7 @@ def _product(a: Grid, b: Grid) -> Grid:
         return [[scalar[0][0] * entry for entry in row] for row in grid]
     _require(len(a[0]) == len(b))
     columns = _transposed(b)
-    return [[_total([x * y for x, y in zip(r, c, strict=True)]) for c in columns] for r in a]
+    return [[total([x * y for x, y in zip(r, c, strict=True)]) for c in columns] for r in a]
 
 
 def _entrywise(op: str, grids: list[Grid]) -> Grid:

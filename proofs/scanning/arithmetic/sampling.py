@@ -23,7 +23,8 @@ from ...notation.formulas.names import stem_of
 from ...prover.numeric.tables import Column
 from ..text.statements import function
 from .evaluation import compared, numeric
-from .interpretation import LAW, OUTCOME, Meaning
+from .interpretation import Meaning
+from .moments import LAW, OUTCOME
 from .points import SHARES, Domain, Row, draw_rows, table
 
 ROWS = 16

@@ -10,12 +10,13 @@ from ...kernel.errors import Rejected
 from ...kernel.terms import Term, subterms
 from ...notation.printer import show, statement_of
 from ...prover.symbolic.algebra import size
-from ..arithmetic.interpretation import Meaning, Unfit, interpret, with_definitions
+from ..arithmetic.definitions import with_definitions
+from ..arithmetic.interpretation import Meaning, Unfit, interpret
 from ..arithmetic.sampling import Sample
 from ..findings import Step
 from ..skips import Skip
 from ..text.neighbours import Neighbours
-from ..text.statements import Fact, Statement, Text
+from ..text.statements import Fact, Statement, Text, behind
 from . import conventions
 from .framing import Framing
 
@@ -97,15 +98,6 @@ def _bearing(meaning: Meaning) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(h for h in meaning.hypotheses if h in kept))
 
 
-def _needed(definitions: list[Fact], term: Term) -> list[Fact]:
-    letters, found = set(term.free), []
-    for fact in reversed(definitions):
-        if fact.symbol in letters:
-            found.append(fact)
-            letters |= fact.term.free
-    return found[::-1]
-
-
 class Cases:
     """`rows` has one list of cases for each reading."""
 
@@ -143,7 +135,8 @@ class Cases:
         one_sided = [fact for fact in stated if fact.symbol in left ^ right]
         near = list(filter(self.framing.is_near, stated))
         for definitions in (functions, one_sided, near, [*data, *means, *near], [*means, *stated]):
-            needed = _needed(definitions, written)
+            letters = behind(written, definitions)
+            needed = [fact for fact in definitions if fact.symbol in letters]
             if all(needed != case.definitions for case in found):
                 found += filter(None, [self.one(written, needed)])
         return found

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,9 +10,9 @@ from ...kernel.errors import Rejected
 from ...kernel.meaning import core
 from ...kernel.terms import Term, eq, make, subterms
 from ...notation.printer import show
+from ...prover.symbolic import algebra
 from ...prover.symbolic.algebra import factors, fraction, normal, size
 from ...results import Verdict
-from ...transforms import transform
 from ..arithmetic.interpretation import Unfit, interpret
 from ..findings import Step, skipped
 from ..skips import Skip
@@ -35,14 +35,12 @@ def consequence(cases: Cases) -> Step | None:
         return skipped(Skip.REPEATED)
     for used in _substitutions(written, earlier):
         values = {equation.left: equation.right for equation in used}
-        if (case := cases.one(_replaced(written, values))) and (step := _shown(case, cases, used)):
+        if (case := cases.one(algebra.replace(written, values))) and (
+            step := _shown(case, cases, used)
+        ):
             given = tuple(show(eq(equation.left, equation.right)) for equation in used)
             return replace(step, statement=show(written), hypotheses=(*given, *step.hypotheses))
     return _rearranged(written, earlier[0], cases) if written.op == "eq" else None
-
-
-def _replaced(term: Term, values: Mapping[Term, Term]) -> Term:
-    return transform(term, lambda part, *_: values.get(part))
 
 
 def _substitutions(written: Term, earlier: list[Equation]) -> Iterator[list[Equation]]:

@@ -17,6 +17,7 @@ from ...kernel.terms import (
     subterms,
     var,
 )
+from ...prover.symbolic import algebra
 from ...transforms import Visit, transform
 from ..arithmetic.dots import filled
 from ..arithmetic.interpretation import Meaning
@@ -71,12 +72,8 @@ def readings(statement: Statement, letters: Letters) -> list[Term]:
     found = [_evaluated(t, statement) if "indexed" in t.free else t for t in statement.terms]
     found = [each for term in found for each in _transposed(filled(term), letters)]
     for name in sorted({"e", "pi"} & letters.variables):
-        found += [_as_letter(term, name) for term in found]
+        found += [algebra.replace(term, {make(name): var(f"{name}_")}) for term in found]
     return list(dict.fromkeys(found))
-
-
-def _as_letter(term: Term, constant: str) -> Term:
-    return transform(term, lambda part, *_: var(constant + "_") if part.op == constant else None)
 
 
 def sample_means(meaning: Meaning, framing: Framing) -> list[Fact]:

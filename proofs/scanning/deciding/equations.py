@@ -17,11 +17,11 @@ from ..arithmetic.sampling import Sample
 from ..findings import Step, skipped
 from ..skips import Skip
 from .cases import PIECEWISE, Case, Cases
-from .excuses import explanation
+from .excuses import unstated_reason
 from .framing import Framing
 from .proving import DISPROOF_WORK, Attack, is_proved, refuted
-from .sides import are_related, is_worked_out, same_letters, same_moments
-from .typos import Slip, find_slip
+from .sides import has_related_data, is_worked_out, same_letters, same_moments
+from .typos import Typo, find_typo
 
 _LONG = 13  # parts; a shorter equation may be near an identity by chance
 _LONGEST_SHOWN = 200  # characters
@@ -41,17 +41,17 @@ def false_equation(cases: Cases) -> Step | None:
         if not _may_be_algebra(case, framing):
             continue
         term = case.meaning.term
-        slip = find_slip(term, case.sample)
-        if not ((slip and _is_slip(case, slip, framing)) or _is_plainly_algebra(case, cases)):
+        typo = find_typo(term, case.sample)
+        if not ((typo and _is_typo(case, typo, framing)) or _is_plainly_algebra(case, cases)):
             continue
         if any(True in other.truths and not other.fails for row in cases.rows for other in row):
             return skipped(Skip.CONDITIONAL)
-        if not (slip and slip.of_sign) and (framing.may_approximate or _has_constant(term)):
+        if not (typo and typo.of_sign) and (framing.prose.may_approximate or _has_constant(term)):
             return skipped(Skip.ASYMPTOTIC)
-        if excuse := framing.excuse() or explanation(case, cases):
+        if excuse := framing.excuse() or unstated_reason(case, cases):
             return skipped(excuse)
         step = refuted([_attack(reading) for reading in cases.alike(case)])
-        nearby = show(slip.corrected) if slip and not case.meaning.of_events else None
+        nearby = show(typo.corrected) if typo and not case.meaning.of_events else None
         is_shown = nearby and not step.ok and len(nearby) <= _LONGEST_SHOWN
         return replace(step, nearby=nearby) if is_shown else step
     return None
@@ -102,38 +102,38 @@ def _takes_a_branch(case: Case) -> bool:
     return left != right or (has_root and case.sample.holds(is_opposite))
 
 
-def _is_slip(case: Case, slip: Slip, framing: Framing) -> bool:
+def _is_typo(case: Case, typo: Typo, framing: Framing) -> bool:
     """A change of sign drops nothing, so no unstated value of a letter would look like one."""
     term = case.meaning.term
     has_bars = any(part.op == "abs" for part in subterms(term))  # which may be a length or a size
     if case.meaning.of_events:  # any other difference may be that of disjoint events
-        return slip.of_sign and not framing.is_asking and not framing.cites
-    if slip.lost:
-        return not has_bars and _cannot_be_one(slip.lost, case, framing)
-    # A square changes the moments, so it is their difference that shows the slip.
-    is_unaided = not framing.ends_in_number and (not framing.cites or bool(case.definitions))
-    is_alike = same_moments(term) or (slip.of_square and is_unaided and size(term) >= _LONG)
-    if not (slip.of_sign or (same_letters(term, case.sample) and is_alike and not has_bars)):
+        return typo.of_sign and not framing.prose.is_asking and not framing.prose.cites
+    if typo.lost:
+        return not has_bars and _cannot_be_one(typo.lost, case, framing)
+    # A square changes the moments, so it is their difference that shows the typo.
+    is_unaided = not framing.ends_in_number and (not framing.prose.cites or bool(case.definitions))
+    is_alike = same_moments(term) or (typo.of_square and is_unaided and size(term) >= _LONG)
+    if not (typo.of_sign or (same_letters(term, case.sample) and is_alike and not has_bars)):
         return False
     if is_worked_out(term) or framing.is_calculation or framing.is_universal(case.term):
         return True
-    return (size(term) >= _LONG or framing.is_rewriting) and not framing.is_asking
+    return (size(term) >= _LONG or framing.prose.is_rewriting) and not framing.prose.is_asking
 
 
 def _cannot_be_one(name: str, case: Case, framing: Framing) -> bool:
     """A factor may vanish because it is one, unless the step does nothing but work a side out."""
     if name in case.meaning.atoms or case.meaning.of_matrices or case.definitions:
         return False
-    if framing.is_asking or framing.cites or framing.mentions_one:
+    if framing.prose.is_asking or framing.prose.cites or framing.prose.mentions_one:
         return False
-    is_algebra = is_worked_out(case.meaning.term) or framing.is_rewriting
+    is_algebra = is_worked_out(case.meaning.term) or framing.prose.is_rewriting
     return is_algebra or framing.is_universal(case.term)
 
 
 def _is_plainly_algebra(case: Case, cases: Cases) -> bool:
-    """With no slip in sight, the text must leave no doubt that it is about plain numbers."""
+    """With no typo in sight, the text must leave no doubt that it is about plain numbers."""
     framing, meaning, term = cases.framing, case.meaning, case.meaning.term
-    if meaning.atoms or meaning.of_matrices or are_related(meaning) or not same_moments(term):
+    if meaning.atoms or meaning.of_matrices or has_related_data(term) or not same_moments(term):
         return False
     if any(part.op in PIECEWISE for part in subterms(term)):
         return False
@@ -146,8 +146,8 @@ def _is_plainly_algebra(case: Case, cases: Cases) -> bool:
     if not (same_letters(term, case.sample) or drops_letter or _no_count_fits(case, framing)):
         return False
     if is_worked_out(term) and not case.definitions:
-        return framing.is_chained or not framing.is_asking
-    if framing.is_asking or framing.cites or framing.ends_in_number:
+        return framing.is_chained or not framing.prose.is_asking
+    if framing.prose.is_asking or framing.prose.cites or framing.ends_in_number:
         return False
     if meaning.random and not is_universal:
         return False
@@ -186,7 +186,7 @@ def _no_count_fits(case: Case, framing: Framing) -> bool:
 def nowhere_defined(cases: Cases) -> Step | None:
     """A logarithm of what is never positive, beside a side that has a value."""
     framing, attacks = cases.framing, []
-    if not framing.is_calculation or framing.excuse() or framing.mentions_complex:
+    if not framing.is_calculation or framing.excuse() or framing.prose.mentions_complex:
         return None
     for case in (row[0] for row in cases.rows):
         term, hypotheses = case.meaning.term, case.meaning.hypotheses

@@ -28,7 +28,7 @@ _FAIR = re.compile(r"\b(?:fair|unbiased coin|symmetric|equally likely)\b")
 _DIFFERENTIAL = re.compile(r"(?<![\\A-Za-z])d\}?(?:\s|\\,)*(?!\\(?:log|ln|cdot|times))[A-Za-z\\]")
 
 
-def explanation(case: Case, cases: Cases) -> Skip | None:
+def unstated_reason(case: Case, cases: Cases) -> Skip | None:
     if skip := _other_meaning(case, cases.framing):
         return skip
     term = case.meaning.term
@@ -55,18 +55,22 @@ def _other_meaning(case: Case, framing: Framing) -> Skip | None:
     """Its letters or signs may not be those of real arithmetic."""
     term, text = case.meaning.term, framing.formula.text
     is_analysis = any(part.op in (*CALCULUS, "log", "exp") for part in subterms(term))
-    if framing.in_other_arithmetic and not is_analysis:
+    if framing.prose.in_other_arithmetic and not is_analysis:
         return Skip.OTHER_ARITHMETIC
     for name in term.free & {"i", "j"}:  # the imaginary unit
         is_index = framing.text.letters.is_index(name) or name in case.sample.integers
         is_wave = any(p.op in ("exp", "sin", "cos") for p in subterms(term))
-        if (is_wave or framing.mentions_complex or not is_index) and not _is_linear_in(term, name):
+        if (is_wave or framing.prose.mentions_complex or not is_index) and not _is_linear_in(
+            term, name
+        ):
             return Skip.OTHER_ARITHMETIC
     if "operator" in framing.statement.words and not case.meaning.random:
         return Skip.OTHER_ARITHMETIC
     if case.meaning.of_matrices and ("\\times" in text or "\\int" in text):
         return Skip.OTHER_ARITHMETIC
-    is_differential = "d" in term.free and _DIFFERENTIAL.search(text) and framing.mentions_calculus
+    is_differential = (
+        "d" in term.free and _DIFFERENTIAL.search(text) and framing.prose.mentions_calculus
+    )
     return Skip.NOTATION if is_differential else None
 
 
@@ -78,10 +82,10 @@ def _special_cases(case: Case, framing: Framing) -> Iterator[list[Sample]]:
         if {stem_of(x), stem_of(y)} <= _SHARES:
             yield [sample.varied([row | {y: 1 - row[x]} for row in sample.rows])]
         is_transposed = sorted(x) == sorted(y)  # as in a symmetric matrix
-        if stem_of(x) == stem_of(y) and (is_transposed or _EQUAL.search(framing.around)):
+        if stem_of(x) == stem_of(y) and (is_transposed or _EQUAL.search(framing.prose.around)):
             yield [sample.varied([row | {y: row[x]} for row in sample.rows])]
     for name in names:
-        if stem_of(name) in _SHARES and _FAIR.search(framing.around):
+        if stem_of(name) in _SHARES and _FAIR.search(framing.prose.around):
             yield [sample.varied([row | {name: fmpq(1, 2)} for row in sample.rows])]
         stem, is_indexed = stem_of(name), name.endswith(("_i", "_j", "_t"))
         pairs = [(0, 1)] * (is_indexed or stem.isupper() or stem == "y")

@@ -12,68 +12,10 @@ from ..arithmetic.interpretation import CALCULUS
 from ..skips import Skip
 from ..text.adjectives import word_set
 from ..text.statements import Fact, Role, Statement, Text
+from ..text.surroundings import Surroundings
 
 NEAR = 4  # sentences
-_AROUND, _CLOSE_BY = 1_500, 250  # characters
 _SUPPOSING = frozenset(("if", "suppose", "assume", "assuming", "when", "whenever", "provided"))
-# A sentence with one of these may be asking when its formulas hold.
-_ASKING = word_set(
-    """suffices suffice sufficient need needs want wants require requires required requiring solve
-    solves solving solved solution solutions root roots satisfy satisfies satisfying satisfied
-    condition conditions constraint constraints equation equations equate equating setting find
-    unless until enough sufficiently exists must iff equivalent equivalently means event
-    criterion such only equilibrium balance assumption assumptions hypothesis choose choosing
-    ensure ensures guarantee check curve circle ellipse parabola hyperbola surface locus
-    eigenvalue eigenvalues intersect intersection crossing"""
-)
-# In these phrases such a word asks nothing.
-_IDIOMS = re.compile(
-    r" (?:(?:induction|inductive) (?:hypothesis|assumption)|as (?:required|needed)|such as"
-    r"|what we (?:need|want)|(?:square|cube) root of|(?:this|which|that) means|we find that"
-    r"|(?:sample|group) means)(?= )"
-)
-# And with one of these, that the algebra is all there is to them.
-_REWRITING = word_set(
-    """expanding expands expand simplifying simplifies simplify collecting completing factoring
-    factorizing factors rewriting regrouping differentiating integrating telescoping telescopes"""
-)
-_ARITHMETIC_WORDS = word_set(
-    """mod modulo modular congruent congruence xor bitwise nim boolean hexadecimal octal tropical
-    semiring overflow concatenation concatenate floating quaternion quaternions commutator
-    ideals ring rings cardinals cardinal ordinal ordinals monoid"""
-)
-_OTHER_ARITHMETIC = re.compile(
-    rf"(?i:\b(?:{'|'.join(_ARITHMETIC_WORDS)})\b)|\\[pb]?mod\b|\\oplus|\\wedge"
-    r"|finite field|(?:cross|vector|exterior|wedge) product|\bGF\b|characteristic (?:\$|two|\d)"
-    r"|(?:\\mathbb\W*|\\)[ZF]\}?(?:_\W*[2-9npqm]|/)|\bbase[- ]\$?\d+\$? (?!log)"
-)
-_COMPLEX = re.compile(
-    r"complex(?!it)|imaginary|Euler's formula|Fourier|characteristic function", re.I
-)
-_APPROXIMATING = re.compile(
-    r"approximat|asymptot|(?:first|second|leading|lower|higher)[- ]order|ignor|neglect|negligib"
-    r"|\bdrop|\bomit|discard|up to (?:an? |add|const|terms)|proportional|Taylor|lineari[sz]|roughly"
-    r"|in the limit|for (?:large|small)|irrelevant|not depend|absorb",
-    re.IGNORECASE,
-)
-_ONE = re.compile(
-    r"\b(?:unit[sy]?\b|standard|normali[sz]|(?:re)?scal(?:e|ing)|dimensionless"
-    r"|(?:is|are|be|to|of|equals?|being) (?:one\b|\$?1(?![\d/]|\.\d)))",
-    re.IGNORECASE,
-)
-_CALCULUS = re.compile(r"\\int(?![a-z])|∫|\{d\}|frac\{d|differenti|derivative|substitut", re.I)
-# Words or signs that would be part of the formula, had it not ended.
-_LEADS_IN = re.compile(
-    r"(?:\S[ \t]*[+*/\u00d7=\u2212]|[\d$][ \t]*-|\b(?:times|plus|minus|twice|log|ln"
-    r"|(?:divided|multiplied) by|(?:half|third|quarter|root|square|log|logarithm|percent) of)"
-    r"|[%$\d] of)[ \t]*$",
-    re.IGNORECASE,
-)
-_LEADS_ON = re.compile(
-    r"[ \t~]*(?:\\?%|[+\u00d7/]\s|\$|(?:percent|per cent|thousand|million|billion|trillion"
-    r"|cents|degrees|[kKMGT]i?B|[kKM])\b)"
-)
-_CITES = re.compile(r"\\(?:overset|stackrel|underset|eqref|ref)|[&(]\s*\\text|quad\s*\\text")
 # After these a formula names a quantity, so the words before it are the first member of its chain.
 _NAMING = word_set(
     """is are was were equals be becomes of to by the at_least at_most about exactly has takes
@@ -81,33 +23,14 @@ _NAMING = word_set(
 )
 _UNIVERSAL = frozenset(("identity", "identities", "identically"))
 _BEFORE_A_BRACKET = re.compile(r"(\\[A-Za-z]+|[^\W\d_])\s*(?:\\left|\\[bB]igg?l?)?\s*[(\[]")
-_CITING = word_set("using substituting plugging inserting since because applying")
-
-
-def _asks(sentence: list[str]) -> bool:
-    return not _ASKING.isdisjoint(_IDIOMS.sub("", f" {' '.join(sentence)} ").split())
 
 
 class Framing:
     def __init__(self, statement: Statement, text: Text) -> None:
         self.statement, self.text = statement, text
         self.formula = statement.occurrence.formula
+        self.prose = Surroundings(statement, text)
         self.is_chained = len(statement.chain) > 1
-
-    @cached_property
-    def is_asking(self) -> bool:
-        words = self.text.words
-        span = words.sentence(words.places[self.statement.occurrence.number])
-        return _asks(words.words[span.start : span.stop])
-
-    @cached_property
-    def around(self) -> str:
-        start, end = self.formula.start, self.formula.end
-        return self.text.document.text[max(start - _AROUND, 0) : end + _AROUND // 3]
-
-    @cached_property
-    def is_rewriting(self) -> bool:
-        return not _REWRITING.isdisjoint(self.statement.words)
 
     @property
     def is_calculation(self) -> bool:
@@ -115,7 +38,7 @@ class Framing:
         words, link = self.text.words, self.statement.occurrence.link
         position = words.places[self.statement.occurrence.number]
         is_first = link is not None and link.clause == 0 and position > 0
-        is_named = is_first and words.words[position - 1] in _NAMING and not self.is_asking
+        is_named = is_first and words.words[position - 1] in _NAMING and not self.prose.is_asking
         return self.is_chained or is_named
 
     @property
@@ -127,63 +50,16 @@ class Framing:
 
     def is_universal(self, term: Term) -> bool:
         return not _UNIVERSAL.isdisjoint(self.statement.words) or (
-            self.quantifies(term) and not self.is_asking
+            self.quantifies(term) and not self.prose.is_asking
         )
-
-    @property
-    def cites(self) -> bool:
-        """Whether it gives a reason that is more than algebra."""
-        return bool(_CITES.search(self.formula.text)) or not _CITING.isdisjoint(
-            self.statement.words
-        )
-
-    @property
-    def mentions_complex(self) -> bool:
-        return bool(_COMPLEX.search(self.around))
-
-    @property
-    def mentions_one(self) -> bool:
-        """Whether the words may give some letter the value one."""
-        return bool(_ONE.search(self.around))
-
-    @property
-    def may_approximate(self) -> bool:
-        """Whether the words close by allow `=` to drop a term."""
-        text, start, end = self.text.document.text, self.formula.start, self.formula.end
-        return bool(_APPROXIMATING.search(text[max(start - _CLOSE_BY, 0) : end + _CLOSE_BY // 2]))
-
-    @property
-    def following(self) -> str:
-        """The text just after the formula, if the step ends it."""
-        link, end = self.statement.occurrence.link, self.formula.end
-        is_last = link is not None and not self.formula.text[link.end :].strip()
-        return self.text.document.text[end : end + 30] if is_last else ""
-
-    @property
-    def mentions_calculus(self) -> bool:
-        return bool(_CALCULUS.search(self.around))
-
-    @property
-    def in_other_arithmetic(self) -> bool:
-        return bool(_OTHER_ARITHMETIC.search(self.around))
 
     def excuse(self) -> Skip | None:
         """Why no refutation of it would count."""
-        statement, text = self.statement, self.text.document.text
-        link, start = statement.occurrence.link, self.formula.start
-        if statement.doubt:
-            return statement.doubt
-        if statement.cue in _SUPPOSING or statement.role is Role.CONDITION:
+        if self.statement.doubt:
+            return self.statement.doubt
+        if self.statement.cue in _SUPPOSING or self.statement.role is Role.CONDITION:
             return Skip.ASKED
-        if link is None or link.left is None:
-            return Skip.FRAGMENT
-        if not self.formula.display or "\n" not in text[max(start - 3, 0) : start]:
-            is_first = not self.formula.text[: link.start].strip()
-            if is_first and _LEADS_IN.search(text[max(start - 30, 0) : start]):
-                return Skip.FRAGMENT
-            if _LEADS_ON.match(self.following):
-                return Skip.FRAGMENT
-        return None
+        return Skip.FRAGMENT if self.prose.continues_the_formula else None
 
     def is_near(self, fact: Fact) -> bool:
         return fact.location is None or fact.cue == "hint" or (

@@ -13,7 +13,7 @@ from ..arithmetic.points import SMALL, customary
 from ..arithmetic.sampling import Sample
 from ..findings import Step
 from .cases import Case, Cases
-from .excuses import explanation
+from .excuses import unstated_reason
 from .proving import DISPROOF_WORK, Attack, is_proved, refuted, where_defined
 
 _SMALL_VALUE = num(fmpq(1, 100))
@@ -25,22 +25,14 @@ def false_inequality(cases: Cases) -> Step | None:
     left, right = (side.free for side in term.args[:2])
     if term.op == "ne" or fullest.is_closed or fullest.meaning.of_matrices or fullest.meaning.atoms:
         return None
-    if framing.is_asking or framing.is_naming(fullest.written) or fullest.meaning.random:
+    if framing.prose.is_asking or framing.is_naming(fullest.written) or fullest.meaning.random:
         return None
-    # A bound by a number may be one more condition, unless its own sentence gives the range.
-    own = (fact for fact in cases.statement.facts if fact.sentence == cases.statement.sentence)
-    has_own_range = any(fact.cue != "since" or fact.words for fact in own)
-    is_bound = len(left | right) == 1 and (has_own_range or framing.is_calculation)
-    # A letter that one side lacks is bounded away, which needs both ends of its range.
-    is_alike = left == right or (bool(left & right) and left ^ right <= framing.enclosed)
-    # In "for all n > N", the threshold may be as large as the step needs.
-    has_threshold = any(not h.free <= term.free for h in fullest.meaning.hypotheses)
-    in_range = framing.quantifies(fullest.term) and (is_alike or is_bound) and not has_threshold
+    in_range = _has_its_range(fullest, cases)
     if not in_range and (not (left <= right or right <= left) or True in fullest.truths):
         return None
     if framing.excuse() or framing.may_call(fullest.term):
         return None
-    if not all(map(framing.is_near, fullest.definitions)) or explanation(fullest, cases):
+    if not all(map(framing.is_near, fullest.definitions)) or unstated_reason(fullest, cases):
         return None
     readings = cases.alike(fullest)
     step = _in_its_range(readings) if in_range else None
@@ -48,6 +40,21 @@ def false_inequality(cases: Cases) -> Step | None:
     if step or not (is_asserted and all(map(framing.is_near, cases.statement.facts))):
         return step
     return _everywhere(readings, by_custom=framing.is_chained and left == right)
+
+
+def _has_its_range(case: Case, cases: Cases) -> bool:
+    """Whether the text gives all of the range on which it is claimed."""
+    framing, statement, term = cases.framing, cases.statement, case.meaning.term
+    left, right = (side.free for side in term.args[:2])
+    # A bound by a number may be one more condition, unless its own sentence gives the range.
+    own = (fact for fact in statement.facts if fact.sentence == statement.sentence)
+    has_own_range = any(fact.cue != "since" or fact.words for fact in own)
+    is_bound = len(left | right) == 1 and (has_own_range or framing.is_calculation)
+    # A letter that one side lacks is bounded away, which needs both ends of its range.
+    is_alike = left == right or (bool(left & right) and left ^ right <= framing.enclosed)
+    # In "for all n > N", the threshold may be as large as the step needs.
+    has_threshold = any(not h.free <= term.free for h in case.meaning.hypotheses)
+    return framing.quantifies(case.term) and (is_alike or is_bound) and not has_threshold
 
 
 def _ordinary(case: Case) -> list[Term]:

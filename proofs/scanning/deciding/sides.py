@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from flint import fmpq
 
 from ...kernel.meaning import core
 from ...kernel.terms import ZERO, Term, fill, substitute, subterms, var
-from ...notation.formulas.names import stem_of
 from ...prover.symbolic.algebra import atoms, monomials, normal, separate
 from ..arithmetic.evaluation import numeric, order
-from ..arithmetic.interpretation import CALCULUS, Meaning
+from ..arithmetic.interpretation import CALCULUS
 from ..arithmetic.sampling import Sample
 
 
@@ -81,28 +78,9 @@ def is_worked_out(term: Term) -> bool:
     return has_operator(left) != has_operator(right) and ZERO not in (left, right)
 
 
-def are_related(meaning: Meaning) -> bool:
-    """Whether its atoms may not be independent, as `f(x)` and `f(y)` or `F_n` and `F_{n+1}`."""
-    heads = list(meaning.atoms.values())
-    if any(part.op not in ("call", "at") or len(_stem(part)) > 5 for part in heads):
-        return True
-    calls = [part for part in subterms(meaning.term) if part.op == "call"]
-    elements = [part for part in calls if not part.loose]
-    if any(arg.op != "bound" for part in calls for arg in part.args):
-        return True
-    if calls and any(part.op == "product" for part in subterms(meaning.term)):
-        return True
-    stems = Counter(_stem(part).lower() for part in [*heads, *elements])
-    indexed = {_stem(part).lower() for part in heads if part.op == "at"}
-    lone = {stem_of(name).lower() for name in meaning.term.free - meaning.atoms.keys()}
-    inside = [
-        name in meaning.random or part.free & {*meaning.random}
-        for name, part in meaning.atoms.items()
-    ]
-    return any(count > 1 for count in stems.values()) or bool(indexed & lone) or any(inside)
-
-
-def _stem(part: Term) -> str:
-    while part.op == "at":
-        part = part.args[0]
-    return stem_of(part.value) if isinstance(part.value, str) else part.op
+def has_related_data(term: Term) -> bool:
+    """Whether its data may depend on each other, as `x[i]` and `x[i + 1]`, or under a product."""
+    parts = list(subterms(term))
+    calls = [part for part in parts if part.op == "call"]
+    is_shifted = any(arg.op != "bound" for call in calls for arg in call.args)
+    return is_shifted or bool(calls and any(part.op == "product" for part in parts))

@@ -47,13 +47,7 @@ def _decide(cases: Cases) -> Step:
         return calculated(cases, [row[0] for row in cases.rows])
     lettered = (case for row in cases.rows for case in row if not case.is_closed)
     if true := [case for case in lettered if case.holds]:
-        step = _proved(true[0], cases)
-        is_open = (
-            step.skip in (Skip.UNPROVED, Skip.CONDITIONAL) and true[-1].written is true[0].written
-        )
-        return (
-            _proved(true[-1], cases) if is_open and true[1:] and true[-1].term.op != "eq" else step
-        )
+        return _proved_among(true, cases)
     closed = [next((case for case in row if case.is_closed), None) for row in cases.rows]
     example = calculated(cases, list(filter(None, closed))) if all(closed) else None
     if example and (example.verdict is Verdict.PROVED or example.skip is Skip.ROUNDED):
@@ -75,6 +69,16 @@ def _unsampled(case: Case, cases: Cases) -> Step | None:
         return None
     step = _proved(case, cases)
     return step if step.verdict is Verdict.PROVED else None
+
+
+def _proved_among(true: list[Case], cases: Cases) -> Step:
+    """An inequality that fails as it stands may need all its definitions."""
+    barest, fullest = true[0], true[-1]
+    step = _proved(barest, cases)
+    may_help = fullest is not barest and fullest.written is barest.written
+    if may_help and fullest.term.op != "eq" and step.skip in (Skip.UNPROVED, Skip.CONDITIONAL):
+        return _proved(fullest, cases)
+    return step
 
 
 def _proved(case: Case, cases: Cases) -> Step:

@@ -1,4 +1,4 @@
-"""Looks for a slip of the pen: a small change that makes a false equation an identity.
+"""Looks for a typo: a small change that makes a false equation an identity.
 
 An equation to solve, or one that rests on an unstated fact, is seldom so close to an identity.
 """
@@ -15,7 +15,7 @@ from flint import fmpq
 from ...kernel.errors import Rejected
 from ...kernel.terms import ONE, TWO, Term, make, num, var
 from ...prover.numeric.rationals import rational, simplest_between
-from ..arithmetic.interpretation import LAW
+from ..arithmetic.moments import LAW
 from ..arithmetic.sampling import Sample, is_costly, structure
 
 MAX_TRIES = 500
@@ -23,7 +23,7 @@ _MAX_RATIO_BITS = 5
 Edit = Callable[[Term], Iterator[Term]]
 
 
-class Slip(NamedTuple):
+class Typo(NamedTuple):
     corrected: Term
     of_sign: bool = False
     of_square: bool = False
@@ -31,7 +31,7 @@ class Slip(NamedTuple):
 
 
 def _everywhere(term: Term, edit: Edit) -> Iterator[Term]:
-    """Later parts first, since the side that was worked out is likelier to hold the slip."""
+    """Later parts first, since the side that was worked out is likelier to hold the typo."""
     yield from edit(term)
     for place, arg in reversed(list(enumerate(term.args))):
         for changed in () if arg is var(LAW) else _everywhere(arg, edit):
@@ -113,20 +113,20 @@ def _constant_factor(term: Term, sample: Sample) -> Iterator[Term]:
             yield make("eq", left, num(factor) * right)
 
 
-def _candidates(term: Term, sample: Sample) -> Iterator[Slip]:
+def _candidates(term: Term, sample: Sample) -> Iterator[Typo]:
     signs = list(_everywhere(term, _signs))
-    yield from (Slip(changed, of_sign=True) for changed in signs)
-    yield from map(Slip, _constant_factor(term, sample))
-    yield from (Slip(changed, of_square=True) for changed in _everywhere(term, _squares))
+    yield from (Typo(changed, of_sign=True) for changed in signs)
+    yield from map(Typo, _constant_factor(term, sample))
+    yield from (Typo(changed, of_square=True) for changed in _everywhere(term, _squares))
     shared = sorted(term.args[0].free & term.args[1].free & set(sample.letters))
     integers = {name for name in shared if all(row[name].q == 1 for row in sample.rows)}
     edit = _others(list(map(var, shared)), integers)
-    yield from map(Slip, _everywhere(term, edit))
+    yield from map(Typo, _everywhere(term, edit))
     pairs = dict.fromkeys(twice for once in signs[:20] for twice in _everywhere(once, _signs))
-    yield from (Slip(changed, of_sign=True) for changed in pairs)
+    yield from (Typo(changed, of_sign=True) for changed in pairs)
 
 
-def _lost_factors(term: Term, sample: Sample) -> Iterator[Slip]:
+def _lost_factors(term: Term, sample: Sample) -> Iterator[Typo]:
     """The right side has no new letter, and lacks one of the left."""
     left, right = term.args
     if right.free and right.free < left.free:
@@ -134,20 +134,20 @@ def _lost_factors(term: Term, sample: Sample) -> Iterator[Slip]:
             scaled = _scaled([var(name)])
             sides = [var(name) * right, right / var(name)]
             sides += [] if is_costly(term) else _everywhere(right, scaled)
-            yield from (Slip(make("eq", left, side), lost=name) for side in sides)
+            yield from (Typo(make("eq", left, side), lost=name) for side in sides)
 
 
-def find_slip(term: Term, sample: Sample) -> Slip | None:
+def find_typo(term: Term, sample: Sample) -> Typo | None:
     """Each change is tried at one point where the equation is false, and only then at others."""
     first = sample.varied([sample.rows[sample.truths(term).index(False)]])
     other_data = sample.varied(values=structure(sample.meaning, simple=True))
     changes = () if is_costly(term) else _candidates(term, first)
-    for slip in islice(chain(_lost_factors(term, first), changes), MAX_TRIES):
+    for typo in islice(chain(_lost_factors(term, first), changes), MAX_TRIES):
         with suppress(Rejected):
-            if not all(each.holds(slip.corrected) for each in (first, sample, other_data)):
+            if not all(each.holds(typo.corrected) for each in (first, sample, other_data)):
                 continue
             # Anything times zero is zero. But so is the covariance of independent variables.
-            is_zero = all(x.contains(0) for x in sample.values(slip.corrected.args[0]))
-            if not is_zero or (slip.of_sign and sample.meaning.random):
-                return slip
+            is_zero = all(x.contains(0) for x in sample.values(typo.corrected.args[0]))
+            if not is_zero or (typo.of_sign and sample.meaning.random):
+                return typo
     return None

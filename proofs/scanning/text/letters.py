@@ -12,9 +12,10 @@ from ...documents.mathematics.occurrences import Occurrence
 from ...kernel.terms import Term, subterms
 from ...notation.formulas.draft import ORDERS, STATISTICS
 from ...notation.formulas.names import GREEK, stem_of
+from .adjectives import word_set
 
 # These are taken for functions on the least evidence.
-_USUALLY_FUNCTIONS = frozenset("f g h F G H T phi psi Phi Psi ell zeta".split())  # noqa: SIM905
+_USUALLY_FUNCTIONS = word_set("f g h F G H T phi psi Phi Psi ell zeta")
 _OF_MATRICES = ("transpose", "dagger", "det", "tr", "Tr", "trace", "rank", "diag")
 _REACH = 10_000  # characters
 _COMPOUND = ("mul", "pow", "div", "neg")
@@ -31,9 +32,8 @@ class Letters:
     not_scalars: set[str] = field(default_factory=set)  # matrices, sets, complex numbers, ...
     declared: set[str] = field(default_factory=set)  # as variables, by a hint
     uses: Counter[str] = field(default_factory=Counter)  # the links that mention each
-    _marks: dict[str, list[int]] = field(
-        default_factory=dict
-    )  # where each is shown to be no scalar
+    # The offsets at which each is shown to be no scalar.
+    _marks: dict[str, list[int]] = field(default_factory=dict)
 
     def mark(self, names: Iterable[str], offset: int) -> None:
         """Notes that some letters are no scalars here."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -94,6 +94,14 @@ def function(value: Term, *parameters: str) -> Term:
     for name in reversed(parameters):
         value = make("lambda", abstract(value, name), value=name)
     return value
+
+
+def behind(term: Term, facts: Sequence[Fact]) -> frozenset[str]:
+    """The letters of a term, with those of the definitions that it uses."""
+    letters = term.free
+    for fact in reversed(facts):
+        letters |= fact.term.free if fact.symbol in letters else set()
+    return letters
 
 
 def context_of(facts: Iterable[Fact]) -> Context:

@@ -64,9 +64,8 @@ class Survey:
             for letter in introduced(found):
                 subjects.setdefault(found.number, set()).add(letter.value)
         for number, letters in subjects.items():
-            described = self.described[number] = adjectives.description(
-                self.words, number, subjects
-            )
+            described = adjectives.description(self.words, number, subjects)
+            self.described[number] = described
             if described[-1:] == ["function"]:
                 self.letters.functions |= letters
             if not adjectives.NOT_SCALARS.isdisjoint(described):

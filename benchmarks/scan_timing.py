@@ -1,22 +1,22 @@
 """Times `scan`, as ratios within one run: python benchmarks/scan_timing.py [DOCUMENT ...]
 
 With no document it writes a paper of 30 pages, and books four and sixteen times as long. Each page
-has its own constants, so that no cache helps. Times are those of the processor.
+has its own constants, so that no cache helps. Each time is that of a whole process.
 """
 
 from __future__ import annotations
 
-import os
-import subprocess
 import sys
 from pathlib import Path
-from statistics import median
 from string import Template
 from tempfile import TemporaryDirectory
 
+from processes import in_imports
+
 PAGES, REPEATS, CHARACTERS_A_PAGE = 30, 3, 3_000
-ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
 PROSE = "The argument goes on in words for a while, as it does on most pages of a paper. "
+# A real document may have a wrong step, so exit 1 is no failure here.
+SCAN = "import sys, proofs.cli; sys.exit(proofs.cli.main(['scan', sys.argv[1]]) == 2)"
 PAGE = Template(
     r"""
 \section{Part @a}
@@ -51,37 +51,19 @@ def write(path: Path, pages: int) -> Path:
     return path
 
 
-def _run(*words: str) -> tuple[float, int, str]:
-    """Seconds, megabytes at most, and the last line that it printed."""
-    command = [sys.executable, *words]
-    process = subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True)
-    assert process.stdout
-    output = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1):
-        raise SystemExit(f"{' '.join(words)} ended with {process.returncode}")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024, output.strip().split("\n")[-1]
-
-
-def measure(path: Path, repeats: int) -> None:
-    ratios = []
-    for _ in range(repeats):
-        unit = median(_run("-c", "import sympy")[0] for _ in range(3))
-        seconds, megabytes, summary = _run("-m", "proofs", "scan", str(path))
-        ratios.append(seconds / unit)
+def report(path: Path, repeats: int) -> None:
+    ratio, megabytes = in_imports(("-c", SCAN, str(path)), repeats)
     size = path.stat().st_size // 1000
-    print(f"{path.name}, {size} kB: {median(ratios):.1f} times `import sympy`, {megabytes} MB")
-    print(f"    {summary}")
+    print(f"{path.name}, {size} kB: {ratio:.1f} times `import sympy`, {megabytes:.0f} MB")
 
 
 def main(files: list[str]) -> None:
     for file in files:
-        measure(Path(file), REPEATS)
+        report(Path(file), REPEATS)
     with TemporaryDirectory() as folder:
         for times in () if files else (1, 4, 16):
             path = write(Path(folder, f"{times * PAGES}-pages.tex"), times * PAGES)
-            measure(path, REPEATS if times == 1 else 1)
+            report(path, REPEATS if times == 1 else 1)
 
 
 if __name__ == "__main__":

@@ -128,14 +128,14 @@ def _watch(args: argparse.Namespace) -> None:
 
 
 def _scan(args: argparse.Namespace) -> int:
-    from .reports.scan import render
+    from .reports import render_scan
     from .scanning.run import scan
 
     with status_line(sys.stderr) as progress:
         found = scan(*args.paths, jobs=args.jobs, progress=progress)
     for error in found.errors:
         _complain(InputError(error))
-    print(render(found, args.format, wants_colour(sys.stdout), args.all))
+    print(render_scan(found, args.format, wants_colour(sys.stdout), args.all))
     return 2 if found.errors else 0 if found.ok else 1
 
 

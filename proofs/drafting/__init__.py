@@ -1,6 +1,8 @@
-"""Drafts a derivation from a document. `run.new(document)` is the way in.
+"""`new`: drafts a derivation from a document. Each part uses those above it.
 
-`premises` says what the text lets a step assume, and `settling` asks the kernel. `layout` puts
-the `entries` into sections, `source` writes them as Python, and `rehearsal` checks that file as
-`check` will. Only `expressions` and `quoting` let anything of the document into the file.
+entries    what a draft is made of: steps, facts and sections
+writing    those entries as a Python file
+deciding   which steps are proved, under what, and what the others lack
+dry_run    checks the file as `check` will, and mends it
+run        `run.new(document)` is the way in
 """

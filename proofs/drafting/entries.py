@@ -94,10 +94,10 @@ class Section:
         for element in self.body:
             if isinstance(element, Section):
                 yield from element.walk()
+            elif isinstance(element, list):
+                yield from ((link, self) for link in element)
             else:
-                yield from (
-                    (x, self) for x in (element if isinstance(element, list) else [element])
-                )
+                yield element, self
 
 
 Element = Fact | list[Link] | Section  # a list is a chain

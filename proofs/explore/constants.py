@@ -51,7 +51,7 @@ class Threshold(Rich):
     reason: str | None = None  # why an end is missing, or the bracket is wider than was asked
 
     def _lines(self) -> list[Any]:
-        from ..reports.descriptions import threshold
+        from ..reports.answers import threshold
 
         return threshold(self)
 

@@ -39,7 +39,7 @@ class Point(Rich):
         return {name: show(value) for name, value in self.point.items()}
 
     def _lines(self) -> list[Any]:
-        from ..reports.descriptions import point
+        from ..reports.answers import point
 
         return point(self)
 

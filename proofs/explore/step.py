@@ -42,7 +42,7 @@ class Uses(Rich):
     unused: tuple[Item, ...]  # hypotheses in force
 
     def _lines(self) -> list[Any]:
-        from ..reports.descriptions import uses
+        from ..reports.answers import uses
 
         return uses(self)
 
@@ -55,7 +55,7 @@ class Needs(Rich):
     without: Mapping[str, Result]
 
     def _lines(self) -> list[Any]:
-        from ..reports.descriptions import needs
+        from ..reports.answers import needs
 
         return needs(self)
 

@@ -90,7 +90,7 @@ def presentable(term: Term) -> Term:
     return transform(sugared(term), visit)
 
 
-class Letters:
+class AuthorNotation:
     """`equations` are those of the proof. They say what it made of each definition."""
 
     def __init__(self, statement: Term, context: Context, equations: Iterable[Term]) -> None:

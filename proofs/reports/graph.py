@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..errors import InputError
 from ..outline import Item, Kind
 from ..results import Report, Run, Verdict
 from .chains import chained
@@ -153,8 +154,6 @@ def _edge(path: list[Place], top: float) -> str:
 
 def of_report(report: Report, step: str | None) -> Graph:
     """Of what leads to one step, or of all; for a chain, to its last link."""
-    from ..errors import InputError
-
     last = None if step is None else report.links(step)[-1]
     runs = [run for run in report.runs if last is None or last in run.results]
     if len(runs) != 1:

@@ -11,7 +11,7 @@ from ..kernel.terms import ZERO, Term, eq, fill, integer_exponent, subterms, var
 from ..outline import Item, Kind, is_arithmetic
 from ..prover.symbolic.algebra import size
 from ..results import Result
-from .author_notation import Letters, presentable
+from .author_notation import AuthorNotation, presentable
 from .chains import chained
 from .dependencies import Dependencies
 from .phrases import Name, Phrase, joined
@@ -83,7 +83,7 @@ def _is_bookkeeping(formula: Term) -> bool:
     return formula.op in _BOOKKEEPING
 
 
-class _Telling:
+class _Sketch:
     def __init__(self, result: Result, dependencies: Dependencies, proof: Proof) -> None:
         self.result, self.usage = result, dependencies.usage[result.item]
         proofs = map(dependencies.proof, self.usage.steps)
@@ -116,9 +116,9 @@ class _Telling:
                 stack += [(node, True), *[(premise, False) for premise in reversed(below)]]
 
     @cached_property
-    def letters(self) -> Letters:
+    def letters(self) -> AuthorNotation:
         equations = [node.conclusion for node in self.nodes if node.conclusion.op == "eq"]
-        return Letters(self.result.item.term, self.result.context, equations)
+        return AuthorNotation(self.result.item.term, self.result.context, equations)
 
     def _short(self, term: Term) -> Term | None:
         numerals = (part.value for part in subterms(term) if part.op == "num")
@@ -275,10 +275,10 @@ def in_words(result: Result, dependencies: Dependencies) -> list[Phrase]:
     proof = dependencies.proof(result.item)
     if proof is None or result.item.kind is Kind.CITATION:
         return []
-    telling = _Telling(result, dependencies, proof)
-    ideas = telling.ideas()
+    sketch = _Sketch(result, dependencies, proof)
+    ideas = sketch.ideas()
     if len(ideas) > MOST_IDEAS:  # the last ones are the nearest to the statement
         skipped = len(ideas) - MOST_IDEAS + 1
         cited = [idea for idea in ideas[:skipped] if idea[0] == _APPLY]
         ideas = [["Start with some smaller facts, which the log holds"], *cited, *ideas[skipped:]]
-    return [sentence for sentence in [*ideas, telling.ending(bool(ideas))] if sentence]
+    return [sentence for sentence in [*ideas, sketch.ending(bool(ideas))] if sentence]

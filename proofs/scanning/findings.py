@@ -85,6 +85,6 @@ class Scan:
         return self.ok
 
     def __repr__(self) -> str:
-        from ..reports.scan import render
+        from ..reports import render_scan
 
-        return render(self, "text")
+        return render_scan(self, "text")

@@ -170,3 +170,15 @@ def test_the_manual_shows_real_output(write, scan):
             assert scan(*shlex.split(command)[3:])[1] == output
         elif language == "python":
             exec(text, {})
+
+
+def test_a_report_format_is_one_file(write, tmp_path):
+    site = tmp_path / "site"
+    ignored = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(Path(proofs.__file__).parent, site / "proofs", ignore=ignored)
+    (site / "proofs/reports/formats/tally.py").write_text(
+        "def render_scan(scan, options):\n    return f'{len(scan.failures)} wrong'\n"
+    )
+    words = [sys.executable, "-m", "proofs", "scan", "--format=tally", write("So $2 + 2 = 5$.")]
+    done = subprocess.run(words, env=os.environ | {"PYTHONPATH": str(site)}, capture_output=True)
+    assert (done.returncode, done.stdout.strip()) == (1, b"1 wrong")

@@ -19,6 +19,12 @@ _SIZES = ("n", "N", "m", "T")
 _SEPARATORS = ("versus", "semicolon")
 
 
+def directly_about(term: Term, facts: Facts) -> Facts:
+    """The facts that have no letters but those behind the term."""
+    letters = behind(term, facts)
+    return tuple(fact for fact in facts if fact.letters <= letters)
+
+
 def parts_behind(term: Term, facts: Facts) -> list[Term]:
     letters = behind(term, facts)
     return list(subterms(term, *(fact.term for fact in facts if fact.symbol in letters)))

@@ -79,6 +79,19 @@ def _separated_definition(statement: Statement) -> Fact | None:
     return Fact(Role.DEFINITION, function(value, *names), *place, head.value, found)
 
 
+def _unique_definitions(facts: list[Fact]) -> dict[str, Fact]:
+    """A letter that the whole document defines in one way has that meaning in every section."""
+    of_symbol: dict[str | None, list[Fact]] = {}
+    for fact in facts:
+        of_symbol.setdefault(fact.symbol, []).append(fact)
+    return {
+        symbol: first
+        for symbol, (first, *others) in of_symbol.items()
+        if symbol and first.role is Role.DEFINITION and first.lasting
+        if first.is_deliberate and all(other.term is first.term for other in others)
+    }
+
+
 class Premises:
     def __init__(self, text: Text) -> None:
         self._text, self._not_scalars = text, frozenset(text.letters.not_scalars)
@@ -89,16 +102,7 @@ class Premises:
         for statement in text.statements:
             self._of_sentence.setdefault(statement.sentence, []).append(statement)
         own = list(filter(None, map(_separated_definition, text.statements)))
-        of_symbol: dict[str | None, list[Fact]] = {}
-        for fact in [*text.facts, *own]:
-            of_symbol.setdefault(fact.symbol, []).append(fact)
-        # A letter that the whole document defines in one way has that meaning in every section.
-        self._unique = {
-            symbol: first
-            for symbol, (first, *others) in of_symbol.items()
-            if symbol and first.role is Role.DEFINITION and first.lasting
-            if first.is_deliberate and all(other.term is first.term for other in others)
-        }
+        self._unique = _unique_definitions([*text.facts, *own])
         self.separated = {fact.occurrence: fact for fact in own if fact.symbol in self._unique}
         self._functions = {str(fact.symbol) for fact in self.separated.values()}
 
@@ -171,9 +175,7 @@ class Premises:
     def with_distant(self, statement: Statement, term: Term, facts: Facts) -> Facts:
         """With the definitions that earlier sections give to letters of which nothing is known."""
         for _ in range(_DEEPEST):
-            known = {f.symbol for f in facts} | {
-                x for f in facts if not f.symbol for x in f.letters
-            }
+            known = {x for f in facts for x in ([f.symbol] if f.symbol else f.letters)}
             unique = [self._unique.get(name) for name in sorted(behind(term, facts) - known)]
             earlier = [fact for fact in unique if fact and fact.sentence <= statement.sentence]
             for own in (own for fact in earlier for own in self.usable(fact)):

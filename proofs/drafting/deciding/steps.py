@@ -1,4 +1,4 @@
-"""Decides each relation of a document under what its text assumes, and finds what is missing."""
+"""Decides each relation of a document under what its text assumes."""
 
 from __future__ import annotations
 
@@ -19,15 +19,14 @@ from ...scanning.scanner import Progress, is_step, scan_step
 from ...scanning.skips import Skip
 from ...scanning.text.neighbours import Neighbours
 from ...scanning.text.statements import Fact, Role, Statement, Text, behind
-from ..entries import Cue, Facts, Link, State, is_proposal, ordered
+from ..entries import Facts, Link, State, ordered
 from . import notes
-from .forms import as_written, lacks_limits, uninterpreted, unknown_sets
+from .forms import as_written, directly_about, lacks_limits, uninterpreted, unknown_sets
 from .premises import Premises
+from .proposals import Proposals
 from .questions import Questions, have_a_point
-from .usual_ranges import tacit
 
 _MOST_READINGS = 3
-_MOST_GRANTED = 4  # earlier formulas that a proposal may rest on
 
 
 def _bases(term: Term) -> set[Term]:
@@ -66,7 +65,7 @@ class StepDecider:
         self.text, self._questions, self._premises = text, Questions(), Premises(text)
         self._neighbours = Neighbours(text.statements)
         self._scans: dict[Statement, Step] = {}
-        self._unproved: list[Fact] = []
+        self._proposals = Proposals(self._premises, self._questions)
 
     def entries(self, progress: Progress) -> Iterator[Link | Fact]:
         """The steps, and the facts that are worth stating for their own sake, in order."""
@@ -168,15 +167,15 @@ class StepDecider:
 
     def _choices(self, statement: Statement, term: Term, facts: Facts) -> Iterator[Facts]:
         """The most general first."""
-        letters = behind(term, facts)
-        direct = tuple(fact for fact in facts if fact.letters <= letters)
+        direct = directly_about(term, facts)
         yield tuple(fact for fact in direct if fact.role is not Role.VALUE)
         yield direct
         yield facts
         yield self._premises.without_definitions(statement, term, facts)
         yield ()
         if self._scan(statement).ok:
-            direct = ordered([*direct, *self._premises.carried(statement, letters, facts)])
+            carried = self._premises.carried(statement, behind(term, facts), facts)
+            direct = ordered([*direct, *carried])
             yield direct
             yield self._premises.with_distant(statement, term, direct)
             yield ordered([*direct, *self._premises.reasons(statement, facts)])
@@ -210,36 +209,11 @@ class StepDecider:
         if rounded and self._questions.is_proved(rounded, ()):
             note = notes.joined(note, "holds with a tolerance:")
             return replace(link, term=rounded, facts=(), note=note, follows=True, is_quoted=True)
-        is_hopeful = term.free and not unknown_sets(term)
-        bare = self._premises.without_definitions(statement, term, facts)
-        distant = self._premises.with_distant(statement, term, facts)
-        for stated in dict.fromkeys([facts, bare, distant]) if is_hopeful else ():
-            if (more := self._proposal(statement, term, stated)) and any(map(is_proposal, more)):
-                note = notes.joined(
-                    note * (state is State.FALSE), notes.proposed(more), notes.carried(more, facts)
-                )
-                state = state if state is State.FALSE else State.PROPOSED
-                return replace(link, state=state, facts=more, note=note, follows=True)
-        if state is State.OPEN and term.free and not (statement.doubt or statement.is_to_prove):
-            self._unproved.append(self._premises.granted(statement, term, Cue.EARLIER))
+        if more := self._proposals.hypotheses_for(statement, term, facts):
+            refutation = note if state is State.FALSE else ""
+            note = notes.joined(refutation, notes.proposed(more), notes.carried(more, facts))
+            state = state if state is State.FALSE else State.PROPOSED
+            return replace(link, state=state, facts=more, note=note, follows=True)
+        if state is State.OPEN:
+            self._proposals.offer(statement, term)
         return link
-
-    def _proposal(self, statement: Statement, term: Term, stated: Facts) -> Facts | None:
-        """With the fewest further hypotheses under which it is proved."""
-        letters = behind(term, stated)
-        direct = tuple(fact for fact in stated if fact.letters <= letters)
-        known = {term, *(fact.term for fact in stated if not fact.symbol)}
-        earlier = [
-            fact
-            for fact in self._unproved[-_MOST_GRANTED:]
-            if fact.scope == statement.scope and fact.letters & letters
-        ]
-        with suppress(Rejected):
-            for conditions in tacit(term, stated):
-                granted = [self._premises.fact(c, Cue.TACIT, statement) for c in conditions]
-                further = ordered(fact for fact in [*earlier, *granted] if fact.term not in known)
-                facts = (*direct, *further)
-                if have_a_point(facts):
-                    is_enough = further and self._questions.is_proved(term, facts)
-                    return self._questions.fewest(term, facts, further) if is_enough else None
-        return None

@@ -11,7 +11,8 @@ from ...scanning.arithmetic.sampling import integers_in
 from ...scanning.deciding.proving import where_defined
 from ...scanning.text.statements import context_of
 from ..entries import Facts
-from ..writing.expressions import mirrored, unwritable
+from ..writing.chains import mirrored
+from ..writing.expressions import unwritable
 
 _MOST_OF_A_KIND = 8
 _NEVER_NEGATIVE = ("norm", "Var", "P")
@@ -50,7 +51,7 @@ def _some(conditions: Iterator[Term]) -> list[Term]:
     return list(fit)[:_MOST_OF_A_KIND]
 
 
-def tacit(term: Term, facts: Facts) -> list[list[Term]]:
+def usual_conditions(term: Term, facts: Facts) -> list[list[Term]]:
     """Lists of conditions, the strongest first. In each, the most natural come last."""
     meaning = context_of(facts).claim().meaning(term)
     conditions = [p for c in where_defined(meaning) for p in (c.args if c.op == "and" else [c])]

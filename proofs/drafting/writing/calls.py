@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...notation.vocabulary import FUNCTIONS
-from .expressions import INDENT, Symbols, bracketed, broken
+from .expressions import Symbols
+from .line_breaks import INDENT, bracketed, broken
 from .quoting import WIDTH, literal, literals
 
 _FROM_SYMPY = frozenset(

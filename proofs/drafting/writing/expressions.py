@@ -15,7 +15,7 @@ from keyword import iskeyword
 from flint import fmpq
 
 from ...kernel.errors import Rejected
-from ...kernel.terms import SYMBOLS, Term, make, subterms
+from ...kernel.terms import SYMBOLS, Term, subterms
 from ...notation.printer import RESERVED, fresh_name, show
 from ...notation.statements import as_logged
 
@@ -23,14 +23,6 @@ MAX_CHARACTERS = 2_000
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,29}")
 _OURS = frozenset(["doc", "symbols", "Function", "Derivation", "Implies"])
 _SHORTER = {"epsilon": "eps", "l": "l_", "I": "I_", "O": "O_"}  # linters refuse the last three
-_SIGNS = {
-    ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=",
-    ast.In: "in", ast.NotIn: "not in", ast.And: "and", ast.Or: "or",
-    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/",
-}  # fmt: skip
-MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
-INDENT = "    "
-_OR, _AND, _RELATION, _SUM, _PRODUCT, _TIGHTER = range(6)
 Key = tuple[str, bool]  # a name, and whether it is a function's
 
 
@@ -108,7 +100,7 @@ class _Spacing(ast.NodeTransformer):
         return node
 
 
-def _printed(rounded: Term) -> str | None:
+def printed_numeral(rounded: Term) -> str | None:
     """The numeral whose last digit gives an approximation its tolerance."""
     _, value, tolerance = rounded.args
     if (value.args[0] if value.op == "neg" else value).op != "num" or tolerance.op != "num":
@@ -145,7 +137,8 @@ class Symbols:
         for node, key in _names(term, tree):
             node.id = self.declared[key][0] if key else node.id
         spaced: ast.expr = _Spacing(show(term)).visit(tree)
-        if isinstance(spaced, ast.Call) and term.op == "approx" and (printed := _printed(term)):
+        printed = printed_numeral(term) if term.op == "approx" else None
+        if printed and isinstance(spaced, ast.Call):
             spaced.args[1:] = [ast.Name(printed)]
         return spaced
 
@@ -168,94 +161,3 @@ class Symbols:
 def words_of(term: Term) -> set[str]:
     """What a file must import for it."""
     return {node.id for node, key in _names(term, _tree(term)) if not key}
-
-
-def mirrored(inequality: Term) -> Term:
-    """`b > a` for `a < b`."""
-    return make(MIRRORED[inequality.op], *reversed(inequality.args))
-
-
-def continues(first: Term, second: Term) -> bool:
-    """Whether the two can be written as one chain."""
-    return (
-        all(
-            link.op in ("lt", "le", "gt", "ge", "eq", "ne")
-            or (link.op == "approx" and _printed(link))
-            for link in (first, second)
-        )
-        and first.args[1] is second.args[0]
-    )
-
-
-def _strength(node: ast.expr) -> int:
-    if isinstance(node, ast.BinOp) and type(node.op) in _SIGNS:
-        return _SUM if isinstance(node.op, ast.Add | ast.Sub) else _PRODUCT
-    if isinstance(node, ast.BoolOp):
-        return _AND if isinstance(node.op, ast.And) else _OR
-    is_negation = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
-    return _RELATION if isinstance(node, ast.Compare) or is_negation else _TIGHTER
-
-
-def _operands(node: ast.expr) -> list[tuple[str, ast.expr]]:
-    """Those of its weakest operator, each with the sign before it."""
-    match node:
-        case ast.Compare(left, ops, rights):
-            return [("", left), *zip((_SIGNS[type(op)] + " " for op in ops), rights, strict=True)]
-        case ast.BoolOp(op, values):
-            return [(f"{_SIGNS[type(op)]} " * bool(i), value) for i, value in enumerate(values)]
-        case ast.BinOp(left, op, right) if type(op) in _SIGNS:
-            before = _operands(left) if _strength(left) == _strength(node) else [("", left)]
-            return [*before, (f"{_SIGNS[type(op)]} ", right)]
-    return []
-
-
-def _factor(node: ast.expr) -> str:
-    text = ast.unparse(node)
-    return text if _strength(node) > _PRODUCT else f"({text})"
-
-
-def bracketed(opening: str, inside: Iterable[str], closing: str) -> list[str]:
-    return [opening, *(INDENT + line for line in inside), closing]
-
-
-def broken(node: ast.expr, width: int, before: str = "", after: str = "") -> list[str]:
-    """In lines of this width where that is possible. They need brackets around them."""
-    text, inner = before + ast.unparse(node) + after, width - len(INDENT)
-    if len(text) <= width:
-        return [text]
-    if operands := _operands(node):
-        lines: list[str] = []
-        for place, (sign, part) in enumerate(operands, 1):
-            start, end = sign or before, after * (place == len(operands))
-            fits = len(start + ast.unparse(part) + end) <= width
-            if fits and lines and _strength(node) == _PRODUCT:
-                joined = f"{lines[-1]} {start}{_factor(part)}{end}"
-                if len(joined) <= width:
-                    lines[-1] = joined
-                    continue
-            if _strength(part) > _strength(node) and (fits or not _operands(part)):
-                lines += broken(part, width, start, end)
-            else:
-                lines += _in_brackets(part, width, start, end)
-        return lines
-    match node:
-        case ast.Call(ast.Name(name), parts) | ast.Subscript(ast.Name(name), ast.Tuple(parts)):
-            ends = "()" if isinstance(node, ast.Call) else "[]"
-            inside = [line for part in parts for line in broken(part, inner, after=",")]
-            return bracketed(before + name + ends[0], inside, ends[1] + after)
-        case ast.Tuple(parts):
-            inside = [line for part in parts for line in broken(part, inner, after=",")]
-            return bracketed(before + "(", inside, ")" + after)
-        case ast.UnaryOp(ast.USub(), operand):
-            split = broken if _strength(operand) == _TIGHTER else _in_brackets
-            return split(operand, width, before + "-", after)
-        case ast.BinOp(base, ast.Pow(), exponent):
-            power = ast.unparse(ast.BinOp(ast.Name(""), ast.Pow(), exponent))
-            return _in_brackets(base, width, before, power + after)
-    return [text]
-
-
-def _in_brackets(node: ast.expr, width: int, before: str, after: str) -> list[str]:
-    if len(text := f"{before}({ast.unparse(node)}){after}") <= width:
-        return [text]
-    return bracketed(before + "(", broken(node, width - len(INDENT)), ")" + after)

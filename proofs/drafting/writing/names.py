@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from ...kernel.terms import Term, subterms
+from ...kernel.terms import Term, make, subterms
 from ...notation.printer import show
-from .expressions import MIRRORED
+from ...scanning.text.statements import Fact
+from ..entries import Cue, Section
+from .chains import MIRRORED, chains_of
+from .quoting import plain
 
 _RELATIONS = {"lt": "below", "le": "at-most", "gt": "above", "ge": "at-least", "ne": "not"}
 _SIGNS = {"gt": "positive", "ge": "nonnegative", "lt": "negative", "ne": "nonzero"}
@@ -19,9 +22,12 @@ _TOPICS = {
 }  # fmt: skip
 _STATISTICS = {"P": "probability", "E": "mean", "E_": "mean", "Var": "variance", "H": "entropy"}
 _LONGEST = 32
+_LONGEST_TITLE = 200
+LONGEST_CONDITION = 44
+_MARKUP = re.compile(r"[*${}]|\\(?:[()]|text[a-z]*|math[a-z]+|emph)")
 
 
-def slug(text: str) -> str:
+def _slug(text: str) -> str:
     """Without a dot, which would read as the number of a link."""
     return "-".join(re.findall(r"[A-Za-z0-9]+(?:_[0-9]+)?", text))[:_LONGEST].strip("-")
 
@@ -64,6 +70,22 @@ def _describe(links: list[Term]) -> str:
     return f"{subject or 'numeric'}-{'upper' if op in ('lt', 'le') else 'lower'}-bound"
 
 
+def title_of(section: Section) -> str:
+    facts = [element for element in section.body if isinstance(element, Fact)]
+    if title := plain(_MARKUP.sub("", section.title), _LONGEST_TITLE):
+        return title
+    if not facts:
+        return "Untitled"
+    if any(fact.cue == Cue.REASON for fact in facts):
+        return "Given its reasons"
+    chains = chains_of([fact for fact in facts if not fact.symbol])
+    said = ", ".join(show(make("and", *chain) if chain[1:] else chain[0]) for chain in chains)
+    if said and len(said) <= LONGEST_CONDITION:
+        return f"For {said.replace('==', '=')}"
+    letters = [fact.symbol for fact in facts if fact.symbol] or sorted(facts[0].letters)
+    return f"With {plain(', '.join(letters), LONGEST_CONDITION)} as given here"
+
+
 class Names:
     """Each name is given once."""
 
@@ -80,7 +102,7 @@ class Names:
 
     def of(self, links: Iterable[Term], label: str | None = None) -> str:
         """The author's label of a formula comes first, without a prefix such as `eq:`."""
-        labelled = slug(re.sub(r"^(?:eqn?|ineq|equation)[:_.-]", "", label or ""))
+        labelled = _slug(re.sub(r"^(?:eqn?|ineq|equation)[:_.-]", "", label or ""))
         is_telling = labelled and not labelled[0].isdigit()
-        described = slug(_describe(list(links)).replace("epsilon", "eps"))
+        described = _slug(_describe(list(links)).replace("epsilon", "eps"))
         return self.unused(labelled if is_telling else described)

@@ -14,7 +14,7 @@ from ...kernel.terms import Term
 from ...scanning.deciding.proving import is_proved
 from ...scanning.text.statements import Fact, Role, behind
 from ..entries import Cue, Facts, Key, Link, Section, State, is_proposal, key, ordered
-from .expressions import continues
+from .chains import continues
 
 MAX_DEPTH = 9  # Python allows 20 nested blocks
 InForce = dict[Key, Fact]

@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ...documents.passage import Location
-from ...kernel.terms import Term, make
+from ...kernel.terms import Term
 from ...notation.printer import show
 from ...outline import Item
 from ...scanning.text.statements import Fact, Role
 from ..entries import Cue, Element, Link, Section, State, is_proposal, stated
 from .calls import Argument, Lambda, String, call, commented, declarations, imports
-from .expressions import INDENT, Symbols, continues, mirrored, words_of
-from .names import Names
+from .chains import chains_of
+from .expressions import Symbols, words_of
+from .line_breaks import INDENT
+from .names import LONGEST_CONDITION, Names, title_of
 from .quoting import WIDTH, comment, excerpt, literal, plain
 from .ties import Place, TiePlan, formula_quote
 
-_LONGEST_TITLE = 200
-_LONGEST_CONDITION = 44
-_MARKUP = re.compile(r"[*${}]|\\(?:[()]|text[a-z]*|math[a-z]+|emph)")
 _MERE_EQUATION = "The text only states this equation. It is taken for a definition."
 _NOTES: dict[str, str] = {
     Cue.LIMIT: "A limit of a sum is an integer.",
@@ -69,21 +67,6 @@ def _terms(entry: Link | Fact) -> list[Term]:
     return [stated(entry)]
 
 
-def _chains(facts: list[Fact]) -> list[list[Term]]:
-    chains: list[list[Term]] = []
-    for last, fact in zip([None, *facts], facts, strict=False):
-        if last and fact.cue == Cue.TACIT and not chains[-1][1:] and last.term.op in ("gt", "ge"):
-            from_below = mirrored(last.term)
-            if fact.term.op in ("lt", "le") and continues(from_below, fact.term):
-                chains[-1] = [from_below, fact.term]
-                continue
-        if last and last.location == fact.location and continues(chains[-1][-1], fact.term):
-            chains[-1].append(fact.term)
-        else:
-            chains.append([fact.term])
-    return chains
-
-
 def _paragraph(note: list[str], code: list[str], about: tuple[Link | Fact, ...]) -> list[Line]:
     lines = [*map(Line, note), *(Line(text, about) for text in code)]
     return [Line(), *lines, Line()] if note else lines
@@ -93,22 +76,6 @@ def _tidied(lines: list[Line]) -> list[Line]:
     """With no blank line at either end, nor two together."""
     kept = [line for line, after in pairwise([*lines, Line()]) if line.text or after.text]
     return kept[1:] if kept and not kept[0].text else kept
-
-
-def _title(section: Section) -> str:
-    facts = [element for element in section.body if isinstance(element, Fact)]
-    if title := plain(_MARKUP.sub("", section.title), _LONGEST_TITLE):
-        return title
-    if not facts:
-        return "Untitled"
-    if any(fact.cue == Cue.REASON for fact in facts):
-        return "Given its reasons"
-    chains = _chains([fact for fact in facts if not fact.symbol])
-    said = ", ".join(show(make("and", *chain) if chain[1:] else chain[0]) for chain in chains)
-    if said and len(said) <= _LONGEST_CONDITION:
-        return f"For {said.replace('==', '=')}"
-    letters = [fact.symbol for fact in facts if fact.symbol] or sorted(facts[0].letters)
-    return f"With {plain(', '.join(letters), _LONGEST_CONDITION)} as given here"
 
 
 class Source:
@@ -211,7 +178,7 @@ class Source:
     def _section(self, section: Section, width: int) -> list[Line]:
         if lines := self._as_implication(section, width):
             return lines
-        body, title = list(section.body), _title(section)
+        body, title = list(section.body), title_of(section)
         live = [x for x in body if any(self._is_live(e) for e, _ in Section("", [x]).walk())]
         is_shell = not live or (len(live) == 1 and isinstance(live[0], Section))
         if is_shell and not any(isinstance(x, Fact) for x in body):
@@ -219,7 +186,7 @@ class Source:
             return [Line(), *map(Line, rule), *self._body(body, width), Line()]
         values: list[Fact] = []
         while live[1:] and isinstance(x := body[0], Fact) and x.role is Role.VALUE:
-            if self._plan.place(x) or len(self._values([*values, x])) > _LONGEST_CONDITION:
+            if self._plan.place(x) or len(self._values([*values, x])) > LONGEST_CONDITION:
                 break
             values.append(x)
             del body[0], live[0]
@@ -237,25 +204,33 @@ class Source:
 
     # Items
 
+    def _definition(self, fact: Fact, width: int) -> tuple[str, list[str]]:
+        """The name that the derivation will give it, and its code."""
+        (head, value), symbols = stated(fact).args, self._symbols
+        python, own = symbols.declared[str(fact.symbol), bool(head.args)]
+        parameters = ", ".join(ast.unparse(symbols.expression(x)) for x in head.args)
+        self._defined[own] += 1
+        name = f"definition of {own}" + f" ({self._defined[own]})" * (self._defined[own] > 1)
+        value_of = Lambda(symbols.expression(value), parameters)
+        return name, call("doc.define", [python, value_of], width)
+
+    def _assumption(self, facts: list[Fact], width: int) -> tuple[str, list[str]]:
+        """Its name, if a tie needs one, and its code."""
+        chains = chains_of(facts)
+        arguments: list[Argument] = [Lambda(self._symbols.chain(chain)) for chain in chains]
+        if facts[0].cue == Cue.TACIT:
+            name = self._names.unused("tacit")
+        else:
+            name = self._names.of(chains[-1]) if self._plan.place(facts[0]) else ""
+        return name, call("doc.assume", arguments + [f"name={literal(name)}"] * bool(name), width)
+
     def _facts(self, facts: list[Fact], width: int) -> list[Line]:
-        first, symbols = facts[0], self._symbols
+        first = facts[0]
         place, is_live = self._plan.place(first), self._is_live(first)
         room = width - 2 * (not is_live)
-        if first.symbol:
-            head, value = stated(first).args
-            python, own = symbols.declared[first.symbol, bool(head.args)]
-            listed = ", ".join(ast.unparse(symbols.expression(x)) for x in head.args)
-            code = call("doc.define", [python, Lambda(symbols.expression(value), listed)], room)
-            self._defined[own] += 1
-            name = f"definition of {own}" + f" ({self._defined[own]})" * (self._defined[own] > 1)
-        else:
-            chains = _chains(facts)
-            arguments: list[Argument] = [Lambda(symbols.chain(chain)) for chain in chains]
-            if first.cue == Cue.TACIT:
-                name = self._names.unused("tacit")
-            else:
-                name = self._names.of(chains[-1]) if place else ""
-            code = call("doc.assume", arguments + [f"name={literal(name)}"] * bool(name), room)
+        name, code = (
+            self._definition(first, room) if first.symbol else self._assumption(facts, room)
+        )
         if place and is_proposal(first):
             code += self._tie([name], place, room)
         elif place:
@@ -273,14 +248,12 @@ class Source:
             return _paragraph(note, [excerpt(found.text, width)], ())
         name, body = self._names.of(terms, found.formula.label), self._symbols.chain(terms)
         if conditions:
-            parts = [self._symbols.chain(links) for links in _chains(conditions)]
+            parts = [self._symbols.chain(links) for links in chains_of(conditions)]
             premise = ast.BoolOp(ast.And(), parts) if parts[1:] else parts[0]
             body = ast.Call(ast.Name("Implies"), [premise, body], [])
             (self._words if is_live else self._later).add("Implies")
-        code, place = (
-            call("doc.step", [literal(name), Lambda(body)], room),
-            self._plan.place(first),
-        )
+        code = call("doc.step", [literal(name), Lambda(body)], room)
+        place = self._plan.place(first)
         if place and first.state is State.PROVED:
             self._ties[place] = [(name, first)]
         elif place:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from ...kernel.terms import var
 from ...outline import Item, Kind
 from ...results import Coverage, Report, Run, Verdict
-from .. import descriptions
+from .. import descriptions, scan_wording
 from ..author_notation import presentable
 from ..chains import chained
 from ..dependencies import Dependencies
@@ -14,6 +16,10 @@ from ..phrases import Line, Name, Phrase, joined
 from ..summaries import MEASURABILITY, coverage_line, summary, uses_probability
 from ..tables import failing, finding_table, is_finding, item_table, result_table, style_sheet
 from ..typeset import Typesetter
+from . import PLAIN, Options
+
+if TYPE_CHECKING:
+    from ...scanning.findings import Scan, Step
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _CONVENTIONS = (
@@ -22,6 +28,7 @@ _CONVENTIONS = (
     "certificate that the kernel has checked. The words under a step outline its certificate; "
     "<code>proofs replay</code> checks the whole of it from the proof log."
 )
+_FORMULA_ROWS = ("read as", "given", "nearby identity")  # of a scanned step
 _NO_DOCUMENT = "the steps were not compared with a document"
 _KEY = (
     "Grey: hypotheses. Amber: citations and errata. Green: proved. Red: not holding. "
@@ -29,7 +36,7 @@ _KEY = (
 )
 
 
-def part(title: str, content: str) -> str:
+def _part(title: str, content: str) -> str:
     return f"<h2>{title}</h2>\n{content}\n" if content else ""
 
 
@@ -41,9 +48,8 @@ def _citations(run: Run, setter: Typesetter) -> str:
         while formula.op == "implies":
             conditions.append(presentable(formula.args[0]))
             formula = formula.args[1]
-        lines += [("for all", joined([[var(name)] for name in citation.schema.value]))] * bool(
-            citation.schema.value
-        )
+        if letters := citation.schema.value:
+            lines.append(("for all", joined([[var(name)] for name in letters])))
         lines += [("if", joined([[term] for term in conditions], "; "))] * bool(conditions)
         lines.append(("then" if conditions else "it states", [presentable(formula)]))
         users = [r.step for r in run.results if citation in r.citations and r.step != citation.name]
@@ -85,9 +91,8 @@ def _coverage(coverage: Coverage, setter: Typesetter) -> str:
         for at, text in coverage.unchecked
     ]
     listing = f'<h3>Unchecked formulas</h3><table class="details">{"".join(rows)}</table>'
-    return f"<p>The document's formulas, link by link.</p>{setter.table(counts)}" + listing * bool(
-        rows
-    )
+    head = f"<p>The document's formulas, link by link.</p>{setter.table(counts)}"
+    return head + listing if rows else head
 
 
 def _consistency(run: Run, setter: Typesetter) -> str:
@@ -101,17 +106,7 @@ def _consistency(run: Run, setter: Typesetter) -> str:
     return setter.table(lines)
 
 
-def _run(run: Run, number: int) -> str:
-    anchors: dict[str, str] = {}
-    items = [result.item for result in run.results if not is_finding(result, run)]
-    for place, (links, _) in enumerate(chained(items, failing(run))):
-        anchors |= dict.fromkeys([item.name for item in links], f"item-{number}-{place}")
-    setter, dependencies = Typesetter(anchors=anchors), Dependencies(run)
-    title = f"<h1>{setter.escaped(run.log.name or 'A claim')}</h1>"
-    if run.log.name is None:
-        results = [result for result in run.results if not result.item.given]
-        tables = "".join(setter.table(descriptions.result_lines(result)) for result in results)
-        return title + tables + part("Assumed without proof", _citations(run, setter))
+def _overview(run: Run) -> list[Line]:
     failures = [[Name(result.step)] for result in run.results if not result.ok]
     outcome = "all holds" if run.ok else "does not hold"
     lines: list[Line] = [("document", [run.log.document])] if run.log.document else []
@@ -122,29 +117,43 @@ def _run(run: Run, number: int) -> str:
     assumed = [[Name(citation.name)] for citation in run.citations]
     lines += [("assumed", joined(assumed))] if assumed else []
     lines.append(("coverage", [coverage_line(run.coverage) if run.coverage else _NO_DOCUMENT]))
+    return lines
+
+
+def _run(run: Run, number: int) -> str:
+    anchors: dict[str, str] = {}
+    items = [result.item for result in run.results if not is_finding(result, run)]
+    for place, (links, _) in enumerate(chained(items, failing(run))):
+        anchors |= dict.fromkeys([item.name for item in links], f"item-{number}-{place}")
+    setter, dependencies = Typesetter(anchors=anchors), Dependencies(run)
+    title = f"<h1>{setter.escaped(run.log.name or 'A claim')}</h1>"
+    if run.log.name is None:
+        results = [result for result in run.results if not result.item.given]
+        tables = "".join(setter.table(descriptions.result_lines(result)) for result in results)
+        return title + tables + _part("Assumed without proof", _citations(run, setter))
     notes = " ".join([_CONVENTIONS, *[MEASURABILITY] * uses_probability(run)])
     graph = f'<p>{_KEY}</p><div class="graph">{Graph(run, dependencies).svg(anchors)}</div>'
     return "\n".join(
         [
-            f"{title}{setter.table(lines)}<p>{notes}</p>",
-            part("Faults of the document", finding_table(run, setter)),
-            part("Errata", _errata(run, setter)),
-            part("Steps and proofs", result_table(run, dependencies, setter)),
-            part("Dependencies", graph),
-            part("Assumed without proof", _citations(run, setter)),
-            part("Coverage", _coverage(run.coverage, setter) if run.coverage else ""),
-            part("Consistency of the hypotheses", _consistency(run, setter)),
+            f"{title}{setter.table(_overview(run))}<p>{notes}</p>",
+            _part("Faults of the document", finding_table(run, setter)),
+            _part("Errata", _errata(run, setter)),
+            _part("Steps and proofs", result_table(run, dependencies, setter)),
+            _part("Dependencies", graph),
+            _part("Assumed without proof", _citations(run, setter)),
+            _part("Coverage", _coverage(run.coverage, setter) if run.coverage else ""),
+            _part("Consistency of the hypotheses", _consistency(run, setter)),
         ]
     )
 
 
-def render(report: Report) -> str:
+def render(report: Report, options: Options = PLAIN) -> str:
     title = Typesetter().escaped(", ".join(run.log.name or "A claim" for run in report.runs))
     body = "\n<hr>\n".join(_run(run, number) for number, run in enumerate(report.runs))
-    return whole_page(f"{title}: checked steps", body)
+    return _page(f"{title}: checked steps", body)
 
 
-def whole_page(title: str, body: str) -> str:
+def _page(title: str, body: str) -> str:
     """In ASCII, so that no terminal's or shell's encoding can damage it."""
     page = (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
@@ -155,3 +164,24 @@ def whole_page(title: str, body: str) -> str:
         f'<body class="proofs">\n{body}\n</body></html>'
     )
     return page.encode("ascii", "xmlcharrefreplace").decode()
+
+
+def _scanned_step(step: Step, setter: Typesetter) -> str:
+    lines: list[Line] = [("verdict", [step.verdict, f" {step.reason or ''}"])]
+    for label, text in scan_wording.rows(step):
+        lines.append((label, [descriptions.formula(text) if label in _FORMULA_ROWS else text]))
+    return f"<h3>{setter.escaped(scan_wording.place_of(step.place))}</h3>{setter.table(lines)}"
+
+
+def render_scan(scan: Scan, options: Options) -> str:
+    setter, others = Typesetter(), [step for step in scan if options.full and step.ok]
+    notes: list[Line] = [("error", [error]) for error in scan.errors]
+    notes += [(scan_wording.place_of(place), [text]) for place, text in scan.notes]
+    body = [
+        f"<h1>Scan</h1><p>{setter.escaped(scan_wording.summary(scan))}.</p>\n",
+        _part("Wrong", "\n".join(_scanned_step(step, setter) for step in scan.failures)),
+        _part("Notes", setter.table(notes)),
+        _part("Skipped", setter.table([(str(n), [str(reason)]) for reason, n in scan.skipped])),
+        _part("Other steps", "\n".join(_scanned_step(step, setter) for step in others)),
+    ]
+    return _page("Scan", "".join(body))

@@ -1,9 +1,16 @@
 """The report for programs."""
 
+from __future__ import annotations
+
 import json
+from typing import TYPE_CHECKING
 
 from ...notation.printer import show
 from ...results import Coverage, Report, Result
+from . import PLAIN, Options
+
+if TYPE_CHECKING:
+    from ...scanning.findings import Scan, Step
 
 
 def _result(result: Result) -> dict[str, object]:
@@ -44,7 +51,7 @@ def _coverage(name: str | None, coverage: Coverage) -> dict[str, object]:
     }
 
 
-def render(report: Report) -> str:
+def render(report: Report, options: Options = PLAIN) -> str:
     assumed = [
         {
             "derivation": run.log.name,
@@ -66,3 +73,35 @@ def render(report: Report) -> str:
     }
     content["coverage"] = [_coverage(r.log.name, r.coverage) for r in report.runs if r.coverage]
     return json.dumps(content | {"assumed": assumed, "not_shown_consistent": not_shown}, indent=2)
+
+
+def _step(step: Step) -> dict[str, object]:
+    return {
+        "derivation": None,
+        "step": step.text,
+        "statement": step.statement,
+        "verdict": step.verdict,
+        "reason": step.reason,
+        "counterexample": step.counterexample,
+        "rests_on": [],
+        "file": step.place.file,
+        "line": step.place.line,
+        "cell": step.place.cell,
+        "section": step.section,
+        "hypotheses": step.hypotheses,
+        "definitions": step.definitions,
+        "values": step.values or None,
+        "right_value": step.right_value,
+        "nearby": step.nearby,
+    }
+
+
+def render_scan(scan: Scan, options: Options) -> str:
+    content = {
+        "ok": scan.ok,
+        "results": list(map(_step, scan)),
+        "skipped": dict(scan.skipped),
+        "notes": [place._asdict() | {"note": text} for place, text in scan.notes],
+        "errors": scan.errors,
+    }
+    return json.dumps(content, indent=2)

@@ -1,7 +1,12 @@
 """The report for a terminal: a line an item, then each failure in full, then a summary."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from ...notation.printer import show, statement_of
 from ...results import Report, Result, Run, Verdict
+from .. import scan_wording
 from ..summaries import (
     MEASURABILITY,
     coverage_line,
@@ -13,22 +18,26 @@ from ..summaries import (
     uses_probability,
 )  # fmt: skip
 from ..terminal import printable
+from . import PLAIN, Options
 
-GREEN, RED, YELLOW, _DIM, BOLD = "32", "31", "33", "2", "1"
-_COLOURS = {Verdict.PROVED: GREEN, Verdict.GIVEN: _DIM}
-_COLOURS |= dict.fromkeys((Verdict.CITED, Verdict.ERRATUM), YELLOW)
+if TYPE_CHECKING:
+    from ...scanning.findings import Scan, Step
+
+_GREEN, _RED, _YELLOW, _DIM, _BOLD = "32", "31", "33", "2", "1"
+_COLOURS = {Verdict.PROVED: _GREEN, Verdict.GIVEN: _DIM}
+_COLOURS |= dict.fromkeys((Verdict.CITED, Verdict.ERRATUM), _YELLOW)
 _WIDEST_NAME = 28
 
 
-def painted(text: str, code: str, colour: bool) -> str:
+def _painted(text: str, code: str, colour: bool) -> str:
     return f"\x1b[{code}m{printable(text)}\x1b[0m" if colour else printable(text)
 
 
 def _verdict(result: Result, colour: bool, width: int = 0) -> str:
-    return painted(result.verdict.ljust(width), _COLOURS.get(result.verdict, RED), colour)
+    return _painted(result.verdict.ljust(width), _COLOURS.get(result.verdict, _RED), colour)
 
 
-def aligned(rows: list[tuple[str, str]]) -> list[str]:
+def _aligned(rows: list[tuple[str, str]]) -> list[str]:
     width, lines = max(len(label) for label, _ in rows), []
     for i, (label, text) in enumerate(rows):
         repeated = i and rows[i - 1][0] == label
@@ -42,7 +51,7 @@ def explanation(result: Result, colour: bool = False) -> str:
     head = _verdict(result, colour)
     if result.derivation is not None:
         place = f"{result.file}:{result.line}: " if result.file else ""
-        head = f"{painted(place, BOLD, colour)}{printable(result.step)}: {head}"
+        head = f"{_painted(place, _BOLD, colour)}{printable(result.step)}: {head}"
     head += printable(f": {result.reason}") if result.reason else ""
     rows = [("corrected" if item.written else "statement", result.statement)]
     rows += [("section", " > ".join(item.section))] if item.section else []
@@ -55,11 +64,11 @@ def explanation(result: Result, colour: bool = False) -> str:
     rows = [*evidence[:1], *rows, *evidence[1:]] if item.written else rows + evidence
     rows += [("rests on", ", ".join(result.rests_on))] if result.citations else []
     rows += [(note_label(item), item.note)] if item.note else []
-    return "\n".join([head, *aligned(rows)])
+    return "\n".join([head, *_aligned(rows)])
 
 
 def _listing(run: Run, colour: bool) -> list[str]:
-    lines = [painted(str(run.log.name), BOLD, colour)]
+    lines = [_painted(str(run.log.name), _BOLD, colour)]
     names = [result.step for result in run.results if not result.item.given]
     width = min(max(map(len, names), default=0), _WIDEST_NAME)
     section: tuple[str, ...] = ()
@@ -68,7 +77,7 @@ def _listing(run: Run, colour: bool) -> list[str]:
             continue
         if result.item.section != section:
             section = result.item.section
-            lines += ["", painted(" > ".join(section or [str(run.log.name)]), BOLD, colour)]
+            lines += ["", _painted(" > ".join(section or [str(run.log.name)]), _BOLD, colour)]
         name = "" if result.item.given else result.step
         text = printable(f"{name:<{width}}  {result.statement}")
         lines.append(f"  {_verdict(result, colour, 9)}  {text}")
@@ -111,10 +120,28 @@ def _run(run: Run, colour: bool, audit: bool) -> list[str]:
 def ending(run: Run, colour: bool = False) -> str:
     text = f"{'ok' if run.ok else 'FAILED'}, {summary(run)}"
     name = printable(run.log.name or "claim")
-    return f"{name}: {painted(text, GREEN if run.ok else RED, colour)}"
+    return f"{name}: {_painted(text, _GREEN if run.ok else _RED, colour)}"
 
 
-def render(report: Report, colour: bool = False, audit: bool = False) -> str:
+def render(report: Report, options: Options = PLAIN) -> str:
+    colour, audit = options
     blocks = [block for run in report.runs for block in _run(run, colour, audit)]
     endings = [ending(run, colour) for run in report.runs if run.log.name is not None]
     return "\n\n".join(filter(None, [*blocks, "\n".join(endings)]))
+
+
+def step_explanation(step: Step, colour: bool = False) -> str:
+    shade = _GREEN if step.verdict is Verdict.PROVED else _YELLOW if step.ok else _RED
+    head = _painted(f"{scan_wording.place_of(step.place)}: ", _BOLD, colour)
+    head += _painted(scan_wording.outcome(step), shade, colour)
+    return "\n".join([head, *_aligned(scan_wording.rows(step))])
+
+
+def render_scan(scan: Scan, options: Options) -> str:
+    steps = [step for step in scan if options.full and step.ok] + scan.failures
+    blocks = [step_explanation(step, options.colour) for step in steps]
+    last = _painted(scan_wording.summary(scan), _GREEN if scan.ok else _RED, options.colour)
+    reasons = [f"{number:>6}  {reason}" for reason, number in scan.skipped]
+    blocks += ["\n".join(map(printable, scan_wording.notes(scan)))]
+    blocks += ["\n".join(["skipped:"] * bool(reasons) + reasons), last]
+    return "\n\n".join(filter(None, blocks))

@@ -28,9 +28,8 @@ _BITS = re.compile(r"binary|\bbits?\b|\bbase\b|string", re.IGNORECASE)
 def is_an_estimate(term: Term, framing: Framing) -> bool:
     """A numerical method may print more digits than it gets right."""
     left, right = term.args[:2]
-    has_method = _METHOD.search(framing.prose.around) or any(
-        p.op in BINDERS for p in subterms(term)
-    )
+    names_one = _METHOD.search(framing.prose.around)
+    has_method = names_one or any(p.op in BINDERS for p in subterms(term))
     return bool(has_method and truth(make("approx", left, right, make("abs", right) / num(5))))
 
 

@@ -13,6 +13,7 @@ from ..errors import InputError
 
 Span = tuple[int, int]  # of offsets
 MAX_BYTES = 50_000_000
+MAX_CHARACTERS = 10_000_000  # of text: a notebook's outputs do not count, and included files do
 MAX_LINES = 1_000_000
 _SPACES = dict.fromkeys(map(ord, "\u00a0\u2002\u2003\u2007\u2009\u200a\u202f"), " ")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
@@ -65,6 +66,12 @@ class Passage:
 
     def error(self, reason: str, offset: int) -> InputError:
         return self.locate(offset).error(reason)
+
+
+def require_short(source: Passage) -> None:
+    if len(source.text) > MAX_CHARACTERS:
+        reason = f"a document may have at most {MAX_CHARACTERS:,} characters of text"
+        raise source.error(reason, MAX_CHARACTERS)
 
 
 def line_starts(text: str, offset: int = 0) -> list[int]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from ...errors import InputError
@@ -17,6 +18,7 @@ from .words import FORMULA, STOP, Words, tokens
 
 LONGEST_GAP = 10
 _MOST_INSERTED = 4
+_MOST_LISTED, _DEEPEST_BRANCH = 100, 8
 _PIECE = re.compile(r"(\$[^$]+\$|\{\}|\.\.\.|[()|~]|\w+\*)")
 # After one of these, the quoted words no longer say what they said.
 _DENIAL = r"(?:not|non|no|never|neither|nor|without) |(?:about|almost|nearly|pairwise) (?=[a-z])"
@@ -28,6 +30,16 @@ Spellings = Callable[[str], list[str]]  # the document's words that can fill a h
 
 def _either(patterns: Iterable[str]) -> str:
     return "|".join(patterns) or _NOTHING
+
+
+def _any_word(words: list[str], depth: int = _DEEPEST_BRANCH) -> str:
+    """Branches letter by letter, or each of n formulas would be held against n alternatives."""
+    if len(words) <= _MOST_LISTED or not depth:
+        return "|".join(map(re.escape, words)) if words else _NOTHING
+    return "|".join(
+        f"{re.escape(first)}(?:{_any_word([word[1:] for word in group], depth - 1)})"
+        for first, group in groupby(sorted(words), key=lambda word: word[:1])
+    )
 
 
 def _is_denied(text: str, start: int) -> bool:
@@ -95,7 +107,7 @@ class Quote:
             found = [_Element(f"{re.escape(word)} ", word) for word in words]
         elif piece[0] in "${":
             self.holes.append(piece)
-            found = [_Element(f"({_either(map(re.escape, spellings(piece)))}) ", None)]
+            found = [_Element(f"({_any_word(spellings(piece))}) ", None)]
         elif piece.endswith("*"):
             found = [_Element(rf"{piece[:-1].lower()}\S* ", piece[:-1].lower())]
         else:

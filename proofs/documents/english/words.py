@@ -34,7 +34,7 @@ _PHRASES = "|".join(
 _TOKEN = re.compile(
     rf"\b(?:{_PHRASES})|(?P<skip>\\[a-z]+|\b(?:[a-z]\.){{2,}})"
     r"|(?P<number>(?:(?<![\w)-])[-−])?\d+(?:,\d{3})*(?:\.\d+)?(?:\s*(?:\\?%|per\s?cent)|[a-z]\b)?)"
-    r"|(?P<word>[^\W\d_][^\W_]*)|(?P<stop>[.?!](?!\w)|(?<=\w)\s*\n\s*\n(?=\s*\w))",
+    r"|(?P<word>[^\W\d_][^\W_]*)|(?P<stop>[.?!](?!\w)|(?<=\w)(?:[^\S\n]*+\n){2}\s*+(?=\w))",
 )
 # Quicker than IGNORECASE, and unlike `lower` it moves no offset.
 _LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}

@@ -9,6 +9,7 @@ from functools import cached_property
 from ...outline import Item
 from ...results import Coverage, Result, Run
 from ...ties import Ties
+from ..deadline import READING_SECONDS, Deadline
 from ..document import Document
 from ..mathematics.meanings import Meanings
 from ..passage import Location
@@ -40,18 +41,23 @@ class Gate:
         decide: Decide,
     ) -> None:
         self._run, self._ties, self._locked = run, ties, locked
-        outline, accepted = run.log.outline, locked or Lock([], [], [])
-        self._index = index = Index(document, ties, meanings)
-        self._matching = matching = Matching(Demands(index, outline, ties).all())
-        self._rewording = Rewording(index, matching, locked)
-        current = self._current if locked else []
-        self._comparison = comparison = Comparison(accepted.entries, current, meanings)
-        self._reversed = list(self._rewording.reversed(comparison))
+        deadline = Deadline(document.files[0], len(document.text), READING_SECONDS)
+        deadline.run(lambda: self._read(document, meanings, deadline))
+        index, matching, comparison = self._index, self._matching, self._comparison
         self._free = [found for found in index.formulas if found not in matching.owners]
-        trial = Trial(decide, ties.random)
-        self._stale = StaleTies(run, index, matching, comparison, accepted.quotes, trial)
+        trial, quotes = Trial(decide, ties.random), locked.quotes if locked else []
+        self._stale = StaleTies(run, index, matching, comparison, quotes, trial)
         untied = set(self._free) - self._stale.shown
-        self._untied = UntiedFormulas(untied, comparison.new, index, outline, trial)
+        self._untied = UntiedFormulas(untied, comparison.new, index, run.log.outline, trial)
+
+    def _read(self, document: Document, meanings: Meanings, deadline: Deadline) -> None:
+        """All that needs no prover."""
+        self._index = index = Index(document, self._ties, meanings, deadline)
+        self._matching = Matching(Demands(index, self._run.log.outline, self._ties).all())
+        self._rewording = Rewording(index, self._matching, self._locked)
+        old, new = (self._locked.entries, self._current) if self._locked else ([], [])
+        self._comparison = Comparison(old, new, meanings)
+        self._reversed = list(self._rewording.reversed(self._comparison))
 
     @cached_property
     def _current(self) -> list[Current]:

@@ -9,8 +9,9 @@ from contextlib import suppress
 from functools import cached_property
 
 from ...kernel.terms import Term
-from ...notation.formulas import FormulaError, read_formula
+from ...notation.formulas import FormulaError, Notation, read_formula
 from ...ties import Section, Ties
+from ..deadline import Deadline
 from ..document import Document
 from ..english.lexicon import NUMBER_WORDS
 from ..english.revision import Sentence
@@ -24,19 +25,28 @@ _QUANTIFIER = re.compile(r"(\\exists|∃)|\\forall|∀")
 
 
 class Index:
-    def __init__(self, document: Document, ties: Ties, meanings: Meanings) -> None:
+    def __init__(
+        self, document: Document, ties: Ties, meanings: Meanings, deadline: Deadline
+    ) -> None:
         self.document, self.meanings = document, meanings
         self.words = Words(document)
         self.sections = Sections(ties, document, self.words)
-        self.occurrences = occurrences(document, lambda at: meanings.notation(self.sections.at(at)))
+
+        def notation_at(offset: int) -> Notation:
+            deadline.place = document.locate(offset)
+            return meanings.notation(self.sections.at(offset))
+
+        self.occurrences = occurrences(document, notation_at)
         self.terms: dict[Occurrence, dict[Term, Term]] = {}  # a reading for each key
         self._by_key: dict[Term, list[Occurrence]] = {}
         for found in self.occurrences:
+            deadline.place = found.location
             self.terms[found] = self.keyed(found, self.section_of(found))
             for key in self.terms[found]:
                 self._by_key.setdefault(key, []).append(found)
             for term in self.terms[found].values() if found.leans_on_words else ():
                 self._by_key.setdefault(meanings.key(term.args[-1]), []).append(found)
+        deadline.place = None
 
     @cached_property
     def formulas(self) -> list[Occurrence]:

@@ -105,7 +105,7 @@ def _continued(found: Occurrence, last: Occurrence) -> Occurrence:
         if end.sort == "v":
             opaque = (reading.opaque | other.opaque) - {_PREVIOUS}
             readings.append(Reading(substitute(reading.term, {_PREVIOUS: end}), opaque))
-    return replace(found, readings=tuple(readings)) if readings else found
+    return replace(found, readings=tuple(dict.fromkeys(readings))) if readings else found
 
 
 def occurrences(document: Document, notation_at: Callable[[int], Notation]) -> list[Occurrence]:

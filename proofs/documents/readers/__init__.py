@@ -11,12 +11,14 @@ bare_headings finds the headings that have no markup
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
 from ...errors import InputError
+from ..deadline import FINDING_SECONDS, Deadline
 from ..document import Document
-from ..passage import Passage, read_text
+from ..passage import Passage, read_text, require_short
 from . import markdown
 from .bare_headings import find_headings
 from .builder import Builder
@@ -50,25 +52,30 @@ def read_document(
         from . import latex  # a format's own module is loaded on need
 
         return latex.read(source, path, root or _project_root(path), macros or {}, as_chapter)
-    builder = _marked_up(source, kind)
-    expand_in_formulas(builder, Macros(macros or {}))
-    find_formulas(builder)
-    if not builder.headings:
-        find_headings(builder)
-    return builder.document([str(path)])
-
-
-def _marked_up(source: Passage, kind: str) -> Builder:
-    """With the formulas, headings and code that the format marks."""
-    if kind == "restructured":
-        from . import restructured
-
-        return restructured.read(source)
+    cells = [source]
     if kind == "notebook":
         from .notebook import markdown_cells
 
-        return markdown.read(markdown_cells(source) or [source.part(0, 0)])
-    return markdown.read([source])
+        cells = markdown_cells(source) or [source.part(0, 0)]
+    text = Passage.joined(cells)
+    require_short(text)
+    if kind == "restructured":
+        from . import restructured
+
+        marked_up = partial(restructured.read, text)
+    else:
+        marked_up = partial(markdown.read, text, [len(cell.text) for cell in cells])
+    deadline = Deadline(str(path), len(text.text), FINDING_SECONDS)
+    return deadline.run(lambda: _completed(marked_up(), macros or {}).document([str(path)]))
+
+
+def _completed(builder: Builder, macros: Mapping[str, str]) -> Builder:
+    """With what the format does not mark."""
+    expand_in_formulas(builder, Macros(macros))
+    find_formulas(builder)
+    if not builder.headings:
+        find_headings(builder)
+    return builder
 
 
 def _project_root(path: Path) -> Path:

@@ -6,9 +6,10 @@ import os
 import re
 from pathlib import Path
 
-from ..passage import MAX_BYTES, Location, Passage, read_text
+from ..passage import MAX_CHARACTERS, Location, Passage, read_text, require_short
 
 MAX_INCLUSIONS = 2_000
+MAX_SEARCHES = 10_000  # for a file or a package, found or not
 MAX_INCLUSION_DEPTH = 30
 _SPECIAL = re.compile(
     r"(?P<comment>%.*\n?[ \t]*)|(?P<false>\\iffalse(?![A-Za-z]))|\\let\s*\\\w+\s*=?\s*\\iffalse"
@@ -27,12 +28,17 @@ class Joiner:
 
     def __init__(self, main: Path, root: Path) -> None:
         self._main, self._root = main, root.resolve()
-        self._characters = 0
+        self._characters = self._searches = 0
         self.files = [str(main)]
         self.comments: list[tuple[Location, str]] = []
         self.warnings: list[tuple[Location, str]] = []
 
-    def joined(self, source: Passage, open_files: tuple[Path, ...]) -> Passage:
+    def whole(self, main: Passage) -> Passage:
+        require_short(main)
+        self._characters = len(main.text)
+        return self._joined(main, (self._main,))
+
+    def _joined(self, source: Passage, open_files: tuple[Path, ...]) -> Passage:
         text, parts = source.text, []
         copied = at = 0
         while match := _SPECIAL.search(text, at):
@@ -63,19 +69,22 @@ class Joiner:
 
     def _package(self, name: str, where: Location, including: Path) -> Path | None:
         """One of the project's own, the first time that it is used."""
-        path = self._find([name + ".sty"], including)
+        path = self._find([name + ".sty"], where, including)
         return None if str(path) in self.files else path
 
     def _input(self, name: str, where: Location, including: Path) -> Path | None:
         spellings = [name + ".tex", name]
-        if path := self._find(spellings, including):
+        if path := self._find(spellings, where, including):
             return path
         if not all(self._is_inside(self._main.parent / spelling) for spelling in spellings):
             raise where.error(f"{name} lies outside the project, {self._root}")
         self.warnings.append((where, f"{name} is not found, so not read"))
         return None
 
-    def _find(self, spellings: list[str], including: Path) -> Path | None:
+    def _find(self, spellings: list[str], where: Location, including: Path) -> Path | None:
+        self._searches += 1
+        if self._searches > MAX_SEARCHES:
+            raise where.error(f"a document may name at most {MAX_SEARCHES:,} files and packages")
         folders = (self._main.parent, including.parent, self._root)
         paths = (folder / spelling for folder in folders for spelling in spellings)
         return next(
@@ -91,10 +100,15 @@ class Joiner:
         text = read_text(path)
         self.files.append(str(path))
         self._characters += len(text)
-        too_many = len(self.files) > MAX_INCLUSIONS or len(open_files) > MAX_INCLUSION_DEPTH
-        if too_many or self._characters > MAX_BYTES:
-            raise where.error("the included files are too many, too deep or too long")
-        return self.joined(Passage.of_file(text, str(path)), (*open_files, path))
+        if len(self.files) > MAX_INCLUSIONS or len(open_files) > MAX_INCLUSION_DEPTH:
+            raise where.error(
+                f"at most {MAX_INCLUSIONS:,} files may be included, {MAX_INCLUSION_DEPTH} deep"
+            )
+        if self._characters > MAX_CHARACTERS:
+            raise where.error(
+                f"with its files, a document may have at most {MAX_CHARACTERS:,} characters"
+            )
+        return self._joined(Passage.of_file(text, str(path)), (*open_files, path))
 
 
 def _end_of_false(text: str, at: int) -> int:

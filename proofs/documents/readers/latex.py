@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from ...errors import InputError
+from ..deadline import FINDING_SECONDS, Deadline
 from ..document import Document
 from ..passage import Passage, read_text
 from .builder import Builder
@@ -38,7 +39,7 @@ def _macros_of_book(chapter: Path, root: Path, given: Mapping[str, str]) -> Macr
         path = Path(book.locate(0).file)
         joiner, macros = Joiner(path, root), Macros(given)
         with suppress(InputError):
-            whole = joiner.joined(book, (path,))
+            whole = joiner.whole(book)
             if chapter in (Path(file).resolve() for file in joiner.files):
                 macros.expanded(whole.part(0, _end_of_preamble(whole)))
                 return macros
@@ -51,7 +52,13 @@ def read(
     is_chapter = as_chapter and BEGIN not in file.text
     macros = (_macros_of_book(path, root, given) if is_chapter else None) or Macros(given)
     joiner = Joiner(path, root)
-    builder = Builder(macros.expanded(joiner.joined(file, (path,))))
+    whole = joiner.whole(file)
+    deadline = Deadline(str(path), len(whole.text), FINDING_SECONDS)
+    return deadline.run(lambda: _document(macros.expanded(whole), joiner))
+
+
+def _document(source: Passage, joiner: Joiner) -> Document:
+    builder = Builder(source)
     builder.comments, builder.warnings = joiner.comments, joiner.warnings
     builder.hide(0, _end_of_preamble(builder.source))
     text = builder.apply_hiding()

@@ -13,6 +13,8 @@ from .builder import Builder
 MAX_DEPTH = 40
 FREE_EXPANSION = 200_000  # characters that macros may write, beyond GROWTH times the input
 GROWTH = 20
+MAX_SPENT = 50_000_000  # on all macros, however long the input
+_USE, _PIECE = 12, 4  # the cost of a use and of each piece in it, in characters
 DEFINERS = (
     "newcommand", "renewcommand", "providecommand", "DeclareRobustCommand", "def", "gdef", "edef",
     "let", "DeclareMathOperator", "DeclarePairedDelimiter", "newenvironment", "renewenvironment",
@@ -75,7 +77,7 @@ class Macros:
             for name, body in given.items()
         }
         self.saved: set[str] = set()  # built-in macros that \let has copied, to restyle them
-        self.allowance = FREE_EXPANSION
+        self.allowance, self.spent = FREE_EXPANSION, 0
 
     def expanded(self, source: Passage) -> Passage:
         """The passage with its definitions taken out, and their uses replaced."""
@@ -118,15 +120,19 @@ class Macros:
         source, macro = arguments.source, self.table[name]
         location = source.locate(start)
         values = _values(macro, arguments, location)
-        if values is None:
+        is_complete = len(values) >= macro.arity
+        parts = _filled(macro, values, location) if is_complete else values
+        # Before the parts are joined, and for the work on an incomplete use too.
+        cost = _USE + sum(len(part.text) + _PIECE for part in parts)
+        self.allowance -= cost
+        self.spent += cost
+        if depth > MAX_DEPTH or self.allowance < 0 or self.spent > MAX_SPENT:
+            raise source.error(f"the macro {name} expands without end, or to too much text", start)
+        if not is_complete:
             return None
-        parts = _filled(macro, values, location)
         if source.text[start - 1 : start] in ("^", "_"):
             parts = [Passage.at("{", location), *parts, Passage.at("}", location)]
         written = Passage.joined(parts)
-        self.allowance -= len(written.text) + 20
-        if depth > MAX_DEPTH or self.allowance < 0:
-            raise source.error(f"the macro {name} expands without end, or to too much text", start)
         return self._expand(written, depth + 1)
 
     def _define(self, definer: str, arguments: Arguments) -> None:
@@ -179,16 +185,14 @@ def _primitive_definition(arguments: Arguments) -> Macro | None:
     return Macro(body, parameters[0].count("#")) if is_plain else None
 
 
-def _values(macro: Macro, arguments: Arguments, location: Location) -> list[Passage] | None:
+def _values(macro: Macro, arguments: Arguments, location: Location) -> list[Passage]:
+    """As many of its arguments as are there."""
     values = []
     if macro.arity:
         arguments.accept("*")
     if macro.default is not None:
         values.append(arguments.optional() or Passage.at(macro.default, location))
-    while len(values) < macro.arity:
-        value = arguments.required()
-        if value is None:
-            return None
+    while len(values) < macro.arity and (value := arguments.required()):
         values.append(value)
     return values
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 MAX_NESTING = 10
 _FRONT_MATTER = re.compile(
-    r"\s*(?:---[ \t]*\n(?=[\w\"'#-]+.*(?::|\n)).*?\n(?:---|\.\.\.)"
+    r"\s*(?:---[ \t]*\n(?=[\w\"'#-]).*?\n(?:---|\.\.\.)"
     r"|\+\+\+[ \t]*\n.*?\n\+\+\+)[ \t]*(?:\n|$)",
     re.DOTALL,
 )
@@ -47,11 +47,10 @@ def _block_parser() -> MarkdownIt:
     return MarkdownIt("commonmark", {"html": False}).disable(["inline", "text_join"])
 
 
-def read(cells: list[Passage]) -> Builder:
+def read(source: Passage, cell_lengths: list[int]) -> Builder:
     """Each cell is read as a text of its own."""
-    builder = Builder(Passage.joined(cells))
-    text = builder.source.text
-    spans = list(pairwise(accumulate((len(cell.text) for cell in cells), initial=0)))
+    builder, text = Builder(source), source.text
+    spans = list(pairwise(accumulate(cell_lengths, initial=0)))
     code = []
     for start, end in spans:
         if front := _FRONT_MATTER.match(text, start, end):

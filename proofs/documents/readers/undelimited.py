@@ -16,7 +16,7 @@ from ..passage import Span
 from .builder import FILLER, Builder, overwritten
 
 _TABLE = re.compile(r"^.*\n(?=.*\|)(?=.*--)[-|: ]++(?:\n(?=.*\|).*)*", re.MULTILINE)
-_CHUNK = re.compile(r"(?:\\(?:text\w*|mbox|operatorname)\s*\{[^{}]{0,200}\}|[^\s—])+|—")
+_CHUNK = re.compile(r"(?:\\(?:text\w*|mbox|operatorname)\s*\{[^{}]{0,200}\}|[^\s—])++|—")
 _NOT_WORDS = re.compile(
     r"\\(?:text\w*|mbox|math\w+|operatorname|begin|end|label|tag)\*?\s*\{[^{}]*\}|\\[A-Za-z]+"
     r"|(?<=[^\W_])(?<![A-Za-z]{2})_[A-Za-z]+|[_^]\{[^{}]*\}"

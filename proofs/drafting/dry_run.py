@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from ..allowance import timed_session
 from ..derivation import Derivation
+from ..documents.deadline import READING_SECONDS, Deadline
 from ..documents.gating.demands import Demands
 from ..documents.gating.index import Index
 from ..documents.gating.matching import Matching
@@ -93,8 +94,10 @@ class DryRun:
     def _untied(self, source: Source, derivation: Derivation) -> list[Link | Fact]:
         """What the gate would not find in the text."""
         outline, ties = derivation.outline, derivation.ties
-        read = Index(self._document, ties, Meanings(outline, ties))
-        unmet = Matching(Demands(read, outline, ties).all()).unmet(())
+        document, meanings = self._document, Meanings(outline, ties)
+        deadline = Deadline(document.files[0], len(document.text), READING_SECONDS)
+        index = deadline.run(lambda: Index(document, ties, meanings, deadline))
+        unmet = deadline.run(lambda: Matching(Demands(index, outline, ties).all()).unmet(()))
         items = [item for demand, _ in unmet for item in demand.tie.items[:1]]
         return list(dict.fromkeys(entry for item in items for entry in source.entries_of(item)))
 

@@ -101,3 +101,17 @@ def test_a_step_is_proved_where_no_sample_meets_its_hypotheses(steps):
     narrow = "Let $0 < x < y$ and $y < 1.00001 x$. Then $x^2 y < x y^2$."
     assert steps(narrow)[-1].verdict == "proved"
     assert steps(narrow.replace("1.00001", "0.5"))[-1].verdict == "skipped"  # no point at all
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"The share is $3/4$, or $3 \cdot 25 = 85$ in a hundred.",
+        r"The slope is $\frac{\partial}{\partial w_i} w_i^3 = 2 w_i^2$.",
+        r"The sum is $s = \sin nx \cos x - \cos nx \sin x = \sin(n + 1)x$.",
+        r"The slope is $\frac{d}{dx}(e x^2) = 3 e x$.",
+        r"For any matrices $A$ and $B$ we get $C = (A B^{-1})^T B^T = A^T B^T$.",
+    ],
+)
+def test_a_mistake_beside_an_excused_kind_still_fails(text, steps):
+    assert not all(step.ok for step in steps(text))

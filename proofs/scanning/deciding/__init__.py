@@ -10,5 +10,5 @@ calculations   between numbers, unless `other_arithmetic` may be meant
 equations      with letters, if its `sides` are alike or `typos` finds an identity close by
 inequalities   with letters, if the text gives their range
 
-The last two first look for `excuses`.
+The last two first look for `excuses`, of which `other_notation` is one.
 """

@@ -10,72 +10,41 @@ from itertools import combinations, islice
 from flint import fmpq
 
 from ...kernel.errors import Rejected
-from ...kernel.terms import Term, num, subterms, var
+from ...kernel.terms import num, var
 from ...notation.formulas.names import stem_of
-from ..arithmetic.interpretation import CALCULUS, Unfit
+from ..arithmetic.interpretation import Unfit
 from ..arithmetic.sampling import Sample, bit
 from ..skips import Skip
 from ..text.neighbours import stems
 from ..text.statements import Fact, Role, function
 from .cases import Case, Cases
 from .framing import Framing
+from .other_notation import other_meaning
 
 MAX_ALTERNATIVES = 30
 _MOST_LETTERS = 12
 _SHARES = frozenset(("p", "q", "w", "pi", "P"))
 _EQUAL = re.compile(r"\b(?:equal|same|common|identical\w*|symmetr\w+|balanced|null)\b")
+_ORTHOGONAL = re.compile(r"orthogonal|orthonormal|unitary|rotation|isometr", re.IGNORECASE)
 _FAIR = re.compile(r"\b(?:fair|unbiased coin|symmetric|equally likely)\b")
-_DIFFERENTIAL = re.compile(r"(?<![\\A-Za-z])d\}?(?:\s|\\,)*(?!\\(?:log|ln|cdot|times))[A-Za-z\\]")
 
 
 def unstated_reason(case: Case, cases: Cases) -> Skip | None:
-    if skip := _other_meaning(case, cases.framing):
+    if skip := other_meaning(case, cases.framing):
         return skip
     term = case.meaning.term
-    if term.op == "eq" and any(
-        all(sample.holds(term) for sample in samples)
-        for samples in _special_cases(case, cases.framing)
-    ):
-        return Skip.CONTEXT
-    is_explained = any(other.holds for other in _redefined(case, cases)) or _is_tied(case, cases)
+    special = _special_cases(case, cases.framing) if term.op == "eq" else ()
+    is_explained = (
+        any(all(sample.holds(term) for sample in samples) for samples in special)
+        or any(other.holds for other in _redefined(case, cases))
+        or _is_tied(case, cases)
+    )
     return Skip.CONTEXT if is_explained else None
 
 
-def _is_linear_in(term: Term, name: str) -> bool:
-    for part in subterms(term):
-        holders = [arg for arg in part.args if name in arg.free]
-        if holders and part.op not in ("add", "sub", "neg", "eq", "sum", "between"):
-            is_factor = part.op == "mul" or (part.op == "div" and holders[0] is part.args[0])
-            if holders[1:] or not is_factor:
-                return False
-    return True
-
-
-def _other_meaning(case: Case, framing: Framing) -> Skip | None:
-    """Its letters or signs may not be those of real arithmetic."""
-    term, text = case.meaning.term, framing.formula.text
-    is_analysis = any(part.op in (*CALCULUS, "log", "exp") for part in subterms(term))
-    if framing.prose.in_other_arithmetic and not is_analysis:
-        return Skip.OTHER_ARITHMETIC
-    for name in term.free & {"i", "j"}:  # the imaginary unit
-        is_index = framing.text.letters.is_index(name) or name in case.sample.integers
-        is_wave = any(p.op in ("exp", "sin", "cos") for p in subterms(term))
-        if (is_wave or framing.prose.mentions_complex or not is_index) and not _is_linear_in(
-            term, name
-        ):
-            return Skip.OTHER_ARITHMETIC
-    if "operator" in framing.statement.words and not case.meaning.random:
-        return Skip.OTHER_ARITHMETIC
-    if case.meaning.of_matrices and ("\\times" in text or "\\int" in text):
-        return Skip.OTHER_ARITHMETIC
-    is_differential = (
-        "d" in term.free and _DIFFERENTIAL.search(text) and framing.prose.mentions_calculus
-    )
-    return Skip.NOTATION if is_differential else None
-
-
 def _special_cases(case: Case, framing: Framing) -> Iterator[list[Sample]]:
-    """q is 1 - p, a coin is fair, namesakes are equal, a letter is a bit, sign or projection."""
+    """q is 1 - p, a coin is fair, namesakes are equal, a letter is a bit, a sign or a projection,
+    or the matrices are orthogonal."""
     sample, meaning = case.sample, case.meaning
     names = [name for name in sample.letters if name in meaning.term.free][:_MOST_LETTERS]
     for x, y in combinations(names, 2):
@@ -92,6 +61,10 @@ def _special_cases(case: Case, framing: Framing) -> Iterator[list[Sample]]:
         pairs += [(-1, 1)] * (is_indexed or stem in ("y", "s", "Y", "Q", "R", "U"))
         for pair in pairs:
             yield [sample.varied([row | {name: fmpq(x)} for row in sample.rows]) for x in pair]
+    if meaning.of_matrices and _ORTHOGONAL.search(framing.prose.around):
+        capitals = [name for name in names if stem_of(name).removeprefix("bf_").isupper()]
+        signs = [dict.fromkeys(capitals, fmpq(sign)) for sign in (1, -1)]
+        yield [sample.varied([row | values for row in sample.rows]) for values in signs]
     for name, value in sample.structure.items():
         if value.op == "lambda" and value.args[0].op != "lambda":
             digit = bit(var("i"), meaning.random.index(name) if name in meaning.random else 0)

@@ -59,6 +59,8 @@ class Framing:
             return self.statement.doubt
         if self.statement.cue in _SUPPOSING or self.statement.role is Role.CONDITION:
             return Skip.ASKED
+        if self.prose.is_alternative:
+            return Skip.ASKED
         return Skip.FRAGMENT if self.prose.continues_the_formula else None
 
     def is_near(self, fact: Fact) -> bool:

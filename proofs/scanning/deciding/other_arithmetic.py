@@ -22,6 +22,7 @@ _UNIT = re.compile(
 _CONVERSIONS = (7, 8, 12, 24, 60, 100, 365, 1_000, 1_024, 3_600, 86_400, 10**6, 2**20, 10**9, 2**30)
 _METHOD = re.compile(r"pproximat(?:ion|e|es|ed|ing)\b|Taylor|Newton|Euler|Simpson|Stirling|tangent")
 _BRACKETED = re.compile(r"=[\s&]*(?:\(\d+\)\s*)+\W*$")  # an ideal, or the cycles of a permutation
+_IN_BRACKETS = re.compile(r"(?:\\in|∈)\s*(?:\\left)?\(")  # 2 is in the ideal (2, X)
 _BITS = re.compile(r"binary|\bbits?\b|\bbase\b|string", re.IGNORECASE)
 
 
@@ -48,7 +49,9 @@ def _is_no_calculation(term: Term, units: Units, framing: Framing) -> bool:
     is_measured = framing.is_chained and (term.op not in ("eq", "approx") or "%" in text)
     if term.op == "ne" or (is_bare and not is_measured):
         return True
-    return bool(_NOT_NUMERALS.search(text) or _BRACKETED.search(framing.statement.occurrence.text))
+    own = framing.statement.occurrence.text
+    is_generator = term.args[0] is term.args[1] and _IN_BRACKETS.search(own)
+    return bool(is_generator or _NOT_NUMERALS.search(text) or _BRACKETED.search(own))
 
 
 def _is_binary(numeral: Term) -> bool:

@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...documents.assertions import LASTING, chains_in
+from ...documents.deadline import READING_SECONDS, Deadline
 from ...documents.document import Document
 from ...documents.english.words import STOP
 from ...documents.mathematics.occurrences import Occurrence
@@ -27,8 +28,9 @@ from .survey import Survey, introduced
 
 
 def read_statements(document: Document) -> Text:
-    """Raises `InputError` on a hint that cannot be read."""
-    return _Reader(Survey(document)).read()
+    """Raises `InputError` on a hint that cannot be read, or if the reading takes too long."""
+    deadline = Deadline(document.files[0], len(document.text), READING_SECONDS)
+    return deadline.run(lambda: _Reader(Survey(document)).read())
 
 
 class _Sentence(NamedTuple):

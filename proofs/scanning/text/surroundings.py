@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
+from ...documents.english.words import marker
 from .adjectives import word_set
 from .statements import Statement, Text
 
@@ -37,6 +38,7 @@ _ARITHMETIC_WORDS = word_set(
 )
 _OTHER_ARITHMETIC = re.compile(
     rf"(?i:\b(?:{'|'.join(_ARITHMETIC_WORDS)})\b)|\\[pb]?mod\b|\\oplus|\\wedge"
+    r"|(?:principal|prime|maximal) ideal|subgroup of \$|coset|abelian|homomorphism"
     r"|finite field|(?:cross|vector|exterior|wedge) product|\bGF\b|characteristic (?:\$|two|\d)"
     r"|(?:\\mathbb\W*|\\)[ZF]\}?(?:_\W*[2-9npqm]|/)|\bbase[- ]\$?\d+\$? (?!log)"
 )
@@ -67,6 +69,7 @@ _LEADS_ON = re.compile(
     r"|cents|degrees|[kKMGT]i?B|[kKM])\b)"
 )
 _CITES = re.compile(r"\\(?:overset|stackrel|underset|eqref|ref)|[&(]\s*\\text|quad\s*\\text")
+_CONDITIONAL = word_set("if when whenever where for provided suppose assume either")
 _CITING = word_set("using substituting plugging inserting since because applying")
 
 
@@ -81,6 +84,15 @@ class Surroundings:
         span = words.sentence(words.places[self.statement.occurrence.number])
         sentence = f" {' '.join(words.words[span.start : span.stop])} "
         return not _ASKING.isdisjoint(_IDIOMS.sub("", sentence).split())
+
+    @property
+    def is_alternative(self) -> bool:
+        """Whether it is a further case of a condition, as in "if $x = 1$ or $x > 2$"."""
+        words, number = self.text.words, self.statement.occurrence.number
+        position = words.places[number]
+        follows_or = words.words[max(position - 2, 0) : position] == [marker(number - 1), "or"]
+        earlier = words.words[words.sentence(position).start : position]
+        return follows_or and not _CONDITIONAL.isdisjoint(earlier)
 
     @cached_property
     def around(self) -> str:

@@ -6,6 +6,7 @@ import unicodedata
 
 import pytest
 
+from proofs.documents.english.words import Words
 from proofs.documents.readers import read_document
 from proofs.errors import InputError
 
@@ -176,6 +177,12 @@ Part
     document = opened(text.replace("``:math:`no```", "``x ≤ 1``"), "paper.rst")
     assert found(document) == [(3, "a + b"), (11, "c = d"), (13, "e = f"), (23, "g")]
     assert (document.formulas[1].label, titles(document)) == ("first", [(1, "Title"), (2, "Part")])
+
+
+def test_trailing_spaces_after_a_math_directive_change_no_word(opened):
+    text = "So\n\n.. math::\n\n   y < x\n\nNext\n\n.. math:: z\n\nLast\n"
+    words, spaced = (Words(opened(t, "a.rst")).text for t in (text, text.replace("\n", "  \n")))
+    assert words == spaced == " so #0 . next #1 . last "
 
 
 def test_notebook(opened):

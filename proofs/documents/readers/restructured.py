@@ -93,6 +93,10 @@ def _indent(line: str) -> int:
     return len(wide) - len(wide.lstrip())
 
 
+def _end_of_text(line: re.Match[str]) -> int:
+    return line.start() + len(line[0].rstrip())
+
+
 def _block_end(lines: list[re.Match[str]], place: int, indent: int) -> int:
     """The index after the last line that is indented under this one."""
     end = place + 1
@@ -107,7 +111,7 @@ def _block_end(lines: list[re.Match[str]], place: int, indent: int) -> int:
 def _math(builder: Builder, lines: list[re.Match[str]], argument: int, start: int) -> None:
     """As in Sphinx, a blank line separates two equations, unless the block is not to be wrapped."""
     options: dict[str, str | None] = {}
-    spans = [(argument, lines[0].end())]
+    spans = [(argument, _end_of_text(lines[0]))]
     for line in lines[1:]:
         option = _OPTION.match(line[0])
         if option:
@@ -115,7 +119,7 @@ def _math(builder: Builder, lines: list[re.Match[str]], argument: int, start: in
         if option or not (line[0].strip() or "nowrap" in options):
             spans.append((line.end(), line.end()))
         else:
-            spans[-1] = spans[-1][0], line.end()
+            spans[-1] = spans[-1][0], _end_of_text(line)
     for span in spans:
         if builder.source.text[slice(*span)].strip():
             label = options.get("label") or options.get("name")

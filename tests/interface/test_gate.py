@@ -356,6 +356,7 @@ CLAIMS = r"""
 A larger sample lowers the error. For a fixed $k$, every term is positive and the bound is not
 tight. Given $u$, three of the values of $v$ remain, as in Section 2. Here $f(u) > 0$ implies
 $g(u) > 0$. Thus the cost is $h(u) + 1$, and it is convex or linear.
+A deterministic rule keeps $h(u) < 9$ throughout, and takes the ceiling of twice the cost.
 """
 
 
@@ -384,6 +385,10 @@ def notes(paper):
         ("Thus the cost", "Thus half the cost", 24),
         ("cost is", "cost is at least", 24),
         ("convex or", "convex and", 24),
+        ("deterministic", "randomized", 25),
+        ("throughout", "on average", 25),
+        ("ceiling", "integer part", 25),
+        ("twice the cost", "the cost", 25),
     ],
 )
 def test_the_lock_holds_the_sense_of_a_sentence_until_it_is_accepted(notes, old, new, line):
@@ -404,6 +409,7 @@ def test_the_lock_holds_the_sense_of_a_sentence_until_it_is_accepted(notes, old,
         ("three", "$3$"),
         ("A larger sample lowers the error", "Without a larger sample the error is not lowered"),
         ("Section 2", "Section 3"),
+        ("Given $u$", r"We write $\log$ and $\ll$ as usual. Given $u$"),
         ("convex or linear", "linear or convex"),
         ("Given $u$", "This is not the smallest case, but it is easy. Given $u$"),
         ("A larger sample lowers the error. ", ""),
@@ -450,6 +456,25 @@ def test_with_a_lock_the_quote_of_a_step_may_be_paraphrased(paper, new, passes):
     paper.edit(r"\sqrt{n}", "n^2")  # so that the lock is written again
     assert proofs.accept("odds").ok == passes
     assert ("slope" not in [result.step for result in faults()]) == passes
+
+
+@pytest.mark.parametrize(
+    ("new", "passes"), [(r"obeys $nL \le 3n\epsilon$", True), (r"obeys $nL \le 4n\epsilon$", False)]
+)
+def test_a_bound_in_words_may_become_its_formula(paper, new, passes):
+    proofs.accept("odds")
+    paper.edit(r"is at most $3n\epsilon$", new)
+    assert (faults() == []) == passes
+    assert proofs.accept("odds").ok == passes
+    assert (faults() == []) == passes
+
+
+def test_a_quote_may_get_a_latin_plural_and_another_word_for_if(paper):
+    paper.append("We stop if the supremum is small.")
+    paper.append('doc.remark("if ... supremum")', paper.code)
+    proofs.accept("odds")
+    paper.edit("if the supremum is", "whenever the suprema are")
+    assert faults() == []
 
 
 def test_a_reworded_quote_does_not_take_the_place_of_another(paper):

@@ -15,6 +15,7 @@ from .lexicon import (
     is_telling,
     opposed,
     qualifies,
+    scales,
     shifts,
     widens,
 )
@@ -127,7 +128,8 @@ class SentenceEdit:
         if opposites and not self._reordered and _LABELS.isdisjoint(lead[-1:]):
             return "less" not in changed or any("less" in pair for pair in opposites)
         all_gone, all_come = self._changed()
-        if any(map(shifts, come)) and not any(map(is_telling, all_gone)):
+        gains_a_shift = any(map(shifts, come)) and not any(map(is_telling, all_gone))
+        if gains_a_shift or (any(map(scales, gone)) and not all_come):
             return len(self._spans) == 1
         is_bound = changed in (["at_least"], ["at_most"])
         if is_bound and any(word in _CHANCES for word in lead):

@@ -34,6 +34,7 @@ positive | negative | nonnegative | nonpositive | nonzero
 sufficient suffice enough | necessary necessity | insufficient
 all every each any always | some sometimes exist | no none never
 always | typically usually often generally | rarely seldom
+throughout everywhere pointwise surely | average expectation | somewhere | mostly
 only | several
 both | either | neither | one
 imply implies implied | equivalent iff
@@ -41,7 +42,8 @@ same identical equal common share agree coincide unchanged analogous \
     | different differ distinct disagree unequal
 independent | dependent correlated depend
 iid | dependent correlated
-fixed predetermined prespecified | random adaptive dependent
+fixed predetermined prespecified specified preset | random adaptive dependent
+deterministic | random randomized stochastic probabilistic
 finite | infinite countable | uncountable
 true population | empirical sample
 training train | test
@@ -82,7 +84,8 @@ bayes | bennett | bernstein | chebyshev | chernoff | fano | hoeffding | hölder 
 """
 _SYNONYMS = """
 hypothesis hypotheses candidate
-sample example observation draw point instance
+sample example observation draw point instance copy realization
+if when whenever provided
 probability chance
 can may might could
 repeat duplicate repetition recur replacement
@@ -98,9 +101,9 @@ invertible
 minimization maximization"""
 _WIDENERS = """any arbitrary arbitrarily general possibly whatever regardless unrestricted
 necessarily always every"""
-# With one of these, it claims something else.
-_SHIFTS = """half twice double square root dependent correlated unbounded infinite
-necessary iff outside inversely"""
+# With one of these, it claims something else; and so it does without one of the first kind.
+_SCALES = "half twice double square root inversely"
+_SHIFTS = f"{_SCALES} dependent correlated unbounded infinite necessary iff outside"
 _FILLERS = """a an the is are be been being was were do does did it its this that these those of to
 in on at by as for from and so then thus hence therefore also we which has have can will there
 should would need may must still"""
@@ -117,12 +120,14 @@ FILLERS = frozenset(_FILLERS.split())
 _VALUES = {word: value for value, words in NUMBER_WORDS.items() for word in words.split()}
 _NUMERAL = re.compile(r"(-?\d{1,30}(?:\.\d{1,30}|/[1-9]\d{0,30})?)(%?)([a-z]?)")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|(?<!s)s|ly|e)$")
+_LATIN_PLURAL = re.compile(r"^(suprem|infim|maxim|minim|optim|extrem)a$")
 _DENYING_PREFIXES = ("un", "in", "im", "ir", "non", "dis")
 
 
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
-    return _ENDING.sub("", _ENDING.sub("", re.sub("ie[sd]$", "y", word)))
+    singular = _LATIN_PLURAL.sub(r"\1um", re.sub("ie[sd]$", "y", word))
+    return _ENDING.sub("", _ENDING.sub("", singular))
 
 
 @cache
@@ -187,6 +192,10 @@ def widens(word: str) -> bool:
 
 def shifts(word: str) -> bool:
     return stem(word) in _stems(_SHIFTS)
+
+
+def scales(word: str) -> bool:
+    return stem(word) in _stems(_SCALES)
 
 
 def is_telling(word: str) -> bool:

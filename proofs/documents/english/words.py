@@ -24,6 +24,7 @@ _SYNONYMS = {
     "less_than": rf"(?:strictly )?{_LESS} than",
     "iid": r"i\.\s?i\.\s?d\b\.?|independent(?:ly)?,? (?:and )?identically distributed",
     "iff": "if,? and only if|exactly when|precisely when",
+    "floor": "(?:integer|whole) part",
     "about": "approximately|roughly|around",
     "not": r"\w+n['’]t|cannot",
 }

@@ -74,8 +74,8 @@ class Comparison:
 
     def _compare(self) -> None:
         locked, formulas = self._locked, self._formulas
-        own = {formula.entry: self._key(formula.entry) for formula in formulas}
-        old = [own.get(entry) or self._key(entry) for entry in locked]
+        own = {formula.entry: self.key(formula.entry) for formula in formulas}
+        old = [own.get(entry) or self.key(entry) for entry in locked]
         known = dict(zip(old, locked, strict=True))
         new = []
         for formula in formulas:
@@ -96,7 +96,7 @@ class Comparison:
             for entry, formula in zip_longest(gone, come):
                 yield Change(entry, formula, neighbours)
 
-    def _key(self, entry: Entry) -> Key:
+    def key(self, entry: Entry) -> Key:
         if entry.label == UNREAD:
             return entry
         try:

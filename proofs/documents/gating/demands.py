@@ -115,6 +115,14 @@ class Demands:
             demand.optional |= is_declaration or demand.unstated
         return demands
 
+    def own_formula(self, demand: Demand) -> list[Place]:
+        """Where a formula says outright what a quote with a hole says in words."""
+        tie = demand.tie
+        if tie.again or len(tie.items) != 1 or not (demand.quote and demand.quote.holes):
+            return []
+        relations = self._stated(statement_of(tie.items[0]), tie.items[0])
+        return self._formula(tie, relations[0], demand.span).places if len(relations) == 1 else []
+
     def _of(self, tie: Tie) -> list[Demand]:
         span = self._index.sections.spans[tie.section]
         try:

@@ -53,8 +53,9 @@ class Gate:
     def _read(self, document: Document, meanings: Meanings, deadline: Deadline) -> None:
         """All that needs no prover."""
         self._index = index = Index(document, self._ties, meanings, deadline)
-        self._matching = Matching(Demands(index, self._run.log.outline, self._ties).all())
-        self._rewording = Rewording(index, self._matching, self._locked)
+        demands = Demands(index, self._run.log.outline, self._ties)
+        self._matching = Matching(demands.all())
+        self._rewording = Rewording(index, demands, self._matching, self._locked)
         old, new = (self._locked.entries, self._current) if self._locked else ([], [])
         self._comparison = Comparison(old, new, meanings)
         self._reversed = list(self._rewording.reversed(self._comparison))
@@ -135,20 +136,34 @@ class Gate:
 
     def _changed_formulas(self) -> Iterator[Result]:
         is_in_words = self._rewording.revision.still_has  # a number that gained or lost its `$`
+        shown = self._stale.shown | self._untied.shown
         for old, new, neighbours in self._comparison.changes:
-            if new is None:
-                if old and not is_in_words(old.meaning):
-                    yield self._vanished(old, neighbours)
-            elif new.occurrence in self._stale.shown or new.occurrence in self._untied.shown:
+            if new and new.occurrence in shown:
                 continue
-            elif old or not (self._is_settled(new) or is_in_words(new.entry.meaning)):
-                yield self._changed(old, new)
+            if old and new:
+                if not self._fills_the_same_quote(old, new):
+                    yield self._changed(old, new)
+            elif new and not (self._is_settled(new) or is_in_words(new.entry.meaning)):
+                yield self._changed(None, new)
+            elif old and not is_in_words(old.meaning):
+                yield self._vanished(old, neighbours)
 
     def _is_settled(self, new: Current) -> bool:
         """Whether a new formula needs no `accept`."""
+        if new.occurrence.is_lone_sign:
+            return True
         untied = self._untied
         settled = untied.proved, untied.conditions, self._matching.owners, self._comparison.kept
         return any(new.occurrence in formulas for formulas in settled)
+
+    def _fills_the_same_quote(self, old: Entry, new: Current) -> bool:
+        """As when "m is less than $x$" becomes "$m < x$"."""
+        owner = self._matching.owners.get(new.occurrence)
+        if not (owner and owner.quote):
+            return False
+        _, meaning = self._comparison.key(old)
+        is_side = any(meaning in w.keys and w.term.sort == "v" for w in owner.wanted)
+        return is_side and any(key.sort == "f" for key in new.keys)
 
     def _changed(self, old: Entry | None, new: Current) -> Result:
         found = new.occurrence

@@ -12,7 +12,7 @@ from ..english.revision import Reversal, Revision
 from ..english.words import STOP
 from ..passage import Location
 from .comparison import Comparison
-from .demands import Demand, Place
+from .demands import Demand, Demands, Place
 from .index import Index
 from .lock import Lock
 from .matching import Matching
@@ -31,8 +31,11 @@ class Reversed(NamedTuple):
 class Rewording:
     """Making one gives the reworded quotes their places in `matching`."""
 
-    def __init__(self, index: Index, matching: Matching, locked: Lock | None) -> None:
+    def __init__(
+        self, index: Index, demands: Demands, matching: Matching, locked: Lock | None
+    ) -> None:
         self._index, self._words, self._matching = index, index.words, matching
+        self._demands = demands
         accepted, quotes = (locked.sentences, locked.quotes) if locked else ([], [])
         self.revision = Revision(accepted, index.sentences if locked else [])
         lost = [d for d in matching.demands if d.quote and d not in matching.places]
@@ -67,7 +70,10 @@ class Rewording:
         is_rewritten = start in self.revision.paraphrased or words.around(offset) == around
         if not found and is_rewritten and _may_be_paraphrased(demand):
             found = demand.quote.reworded(words, near, paraphrased_at=middle)
-        return demand.place_of(found, words) if found else None
+        if found:
+            return demand.place_of(found, words)
+        formulas = self._demands.own_formula(demand)
+        return next((place for place in formulas if words.position_at(place.offset) in near), None)
 
     def reversed(self, comparison: Comparison) -> Iterator[Reversed]:
         words = self._words

@@ -51,7 +51,7 @@ def _relevant(context: Context, term: Term) -> Context:
 
 
 def _without_values(context: Context, letters: frozenset[str]) -> Context:
-    """ "For all n" speaks of more than the n of a worked example."""
+    """A claim for all n speaks of more than the n of a worked example."""
 
     def is_value(term: Term) -> bool:
         is_equation = term.op == "eq" and term.args[0].op == "var" and not term.args[1].free

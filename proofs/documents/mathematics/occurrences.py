@@ -17,6 +17,7 @@ from .paper import SIDED, Role, is_name
 
 _PREVIOUS = "previous"
 _ARITHMETIC = re.compile(r"^\d|/|\\(?:frac|log|sqrt)")
+_LONE_SIGN = re.compile(r"\\[A-Za-z]+|\S")
 _CONNECTIVES = {"iff": Role.EQUIVALENT, "or": Role.ALTERNATIVE}
 
 
@@ -62,6 +63,11 @@ class Occurrence:
             links = read_formula(self.text, plain=self.formula.plain)
             return all(link.readings and is_name(link.readings[0].term) for link in links)
         return False
+
+    @property
+    def is_lone_sign(self) -> bool:
+        r"""Whether it only shows a sign, as in "$\log$ is the natural logarithm"."""
+        return not self.readings and bool(_LONE_SIGN.fullmatch(self.formula.text))
 
     @property
     def spelling(self) -> str:

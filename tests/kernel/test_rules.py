@@ -320,6 +320,10 @@ def test_the_slope_theorem_gives_differentiability_and_the_slope():
     assert slope_theorem(Y, body("log(x)")) is term(f"Implies(0 < y, {expected})")
 
 
+def test_the_slope_of_a_zeroth_power_divides_by_nothing():
+    assert calculus.derivative(body("x**0")) is ZERO
+
+
 def test_only_elementary_functions_have_a_derivative():
     with pytest.raises(Rejected, match="not an elementary function"):
         calculus.derivative(body("floor(x)"))

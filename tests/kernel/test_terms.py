@@ -121,7 +121,13 @@ def test_text_is_read_as_written(text, expected):
         *["log(x, base=2) > 0", "Sum(k, (E, 1, 2)) > 0", "Limit(x, (x, 0)) > 0", "True + 1 > 0"],
         *["Integral(x, (x, oo, 0)) > 0", "Sum(k(1), (k, S)) > 0", "exp(1, 2) > 0", "x > 0\0"],
         *["Limit(1/x, x, a) == 0", "Limit(1/x, x) == 0", "Limit(1/x, (x, -oo)) == 0"],
-        *["Lambda(x, y, z)", "Piecewise(1) > 0", "-" * 5000 + "x > 0", "x > " + "0" * 100_001],
+        *[
+            "Lambda(x, y, z)",
+            "Piecewise(1) > 0",
+            "Piecewise((1, True, 2)) > 0",
+            "-" * 5000 + "x > 0",
+            "x > " + "0" * 100_001,
+        ],
     ],
     ids=lambda text: ascii(text[:30]),
 )

@@ -27,6 +27,12 @@ basic(
     "floor: x=x", "discrete: n=floor(x) + 1 - x",
 )  # fmt: skip
 
+basic(
+    "floor_shift", "IsInteger(n); u == n + x |- floor(u) == n + floor(x)",
+    "floor: x=x", "floor: x=u", "discrete: n=floor(u) + 1 - n - floor(x)",
+    "discrete: n=n + floor(x) + 1 - floor(u)",
+)  # fmt: skip
+
 basic("exp_plus", "u == a + b |- exp(u) == exp(a) * exp(b)", "exp_sum: x=a; y=b")
 basic(
     "exp_power", "|- exp(a)**n == exp(n*a)",
@@ -111,6 +117,16 @@ basic(
     "floor_monotone", "a <= b |- floor(a) <= floor(b)",
     "floor: x=a", "floor: x=b", "discrete: n=floor(b) + 1 - floor(a)",
 )  # fmt: skip
+# The quadrature rules for the integral of 1/t from 1 to x, by rising order.
+RATIONAL_BOUNDS = {
+    "log_by_midpoint": "1 <= x |- 2*(x - 1)/(x + 1) <= log(x)",
+    "log_by_trapezoid": "1 <= x |- log(x) <= (x**2 - 1)/(2*x)",
+    "log_by_radau": "0 < x |- log(x) <= (x - 1)*(x + 5)/(4*x + 2)",
+    "log_by_gauss": "1 <= x |- 3*(x**2 - 1)/(x**2 + 4*x + 1) <= log(x)",
+    "log_by_simpson": "1 <= x |- log(x) <= (x - 1)*(1 + 8/(x + 1) + 1/x)/6",
+}
+for _name, _text in RATIONAL_BOUNDS.items():
+    lemma(_name, _text)
 lemma("erf_monotone", "a ~ b |- erf(a) ~ erf(b)", "increasing_*: f=Lambda(x, erf(x))")
 lemma("atan_monotone", "a ~ b |- atan(a) ~ atan(b)", "increasing_*: f=Lambda(x, atan(x))")
 

@@ -70,3 +70,24 @@ lemma(
     f"termwise: large=Sum({_PARTS}, (k, 0, n)); small=Sum({_STEPS}, (k, 0, n))",
     "sum_differences: a=0; b=n; g=Lambda(j, j*binomial(n, j)*r**j*u(j))",
 )
+
+_TAYLOR = "Sum(a**k/factorial(k), (k, 0, x))"
+_TAIL = "a**(x + 1)/factorial(x + 1)*(x + 2)/(x + 2 - a)"
+_AT_N, _RUNNING = _TAYLOR.replace("x", "n"), _TAYLOR.replace("x", "floor(x)")
+lemma(
+    "exp_above_taylor",
+    f"IsInteger(n); 0 <= n; 0 < a |- {_AT_N} <= exp(a)",
+    f"ForAll(Implies(n <= x and n <= floor(x), 0 <= {_RUNNING} + -{_AT_N}), x)",
+    f"ForAll(Implies(n + 1 <= x, 0 <= {_RUNNING} + -{_AT_N}), x)",
+    "exp_series:",
+    f"limit_constant: c=-{_AT_N}",
+    f"limit_sum: f=Lambda(x, {_RUNNING}); a=exp(a); g=Lambda(x, -{_AT_N}); b=-{_AT_N}",
+    f"limit_order: f=Lambda(x, {_RUNNING} + -{_AT_N}); c=exp(a) + -{_AT_N}; a=n + 1",
+)
+lemma(
+    "exp_near_taylor",
+    f"IsInteger(n); 0 <= n; 0 < a; a < n + 2 |- exp(a) <= {_AT_N} + {_TAIL.replace('x', 'n')}",
+    "exp_series:",
+    f"limit: f=Lambda(x, {_RUNNING}); c=exp(a)",
+    f"limit_of_steps: m=n; f=Lambda(x, {_TAYLOR}); g=Lambda(x, {_TAIL})",
+)

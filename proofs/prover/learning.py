@@ -18,6 +18,7 @@ from .symbolic.algebra import (
     coefficients,
     factors,
     linear_in,
+    local_parts,
     monomial_term,
     monomials,
     negated,
@@ -143,12 +144,39 @@ def add_fact(ctx: Context, fact: Fact) -> None:
         for side in (polynomial, negated(polynomial)):
             if (side, "le") in ctx.facts:
                 _meet(ctx, ctx.facts[side, "le"])
+    if relation in ("eq", "ne"):
+        _cancel(ctx)
+    if relation == "eq":
+        _squared(ctx, fact)
     if relation in ("lt", "le"):
         _round(ctx, fact)
         _below_maximum(ctx, fact)
         _between_roots(ctx, fact)
         _odd_power(ctx, fact)
         _in_logarithms(ctx, fact)
+
+
+def _cancel(ctx: Context) -> None:
+    """An equation does not need a factor that is not zero."""
+    for key, fact in list(ctx.facts.items()):
+        pieces = factors(fact.polynomial)[1] if fact.relation == "eq" else ()
+        for piece, _ in pieces if len(pieces) > 1 else ():
+            if (nonzero := ctx.recall(not_(eq(ZERO, piece)))) and ctx.facts.pop(key, None):
+                claim = eq(ZERO, normal(fact.polynomial / piece))
+                ctx.learn(ctx.combine(claim, (piece, [fact.proof], [nonzero])), fact.implied)
+
+
+def _squared(ctx: Context, fact: Fact) -> None:
+    """An equation that gives the value of its only root gives that of the radicand too."""
+    roots = [atom for atom in local_parts(fact.polynomial) if atom.op == "sqrt" and unknowns(atom)]
+    solved = len(roots) == 1 and not ctx.search.plain and linear_in(fact.polynomial, roots[0])
+    if solved and solved[0].op == "num" and not unknowns(solved[1]):
+        (root,), value = roots, solved[1]
+        with suppress(Stuck):
+            square = build.part(ctx.apply("sqrt", x=root.args[0]), 1)
+            known: Part = (-(root + value) / solved[0], [fact.proof], [])
+            claim = eq(root.args[0], value**2)
+            ctx.learn(ctx.combine(claim, known, (MINUS_ONE, [square], [])), fact.implied)
 
 
 def _meet(ctx: Context, fact: Fact) -> None:

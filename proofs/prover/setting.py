@@ -10,6 +10,7 @@ from .core.context import Context
 from .core.looking import samples
 from .core.search import Search
 from .lemmas import ENGINE
+from .methods.elimination import settle_equations
 from .methods.splitting import settle_clauses
 from .symbolic import build
 from .symbolic.algebra import operators, size
@@ -83,6 +84,7 @@ class Setting:
                 for _, _, proof in sorted(pieces, key=lambda item: item[:2]):
                     ctx.adopt(proof)
                 settle_clauses(ctx)
+                settle_equations(ctx)
                 if outer is None:
                     ctx.revise()
             contexts[assumptions] = ctx

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
 
-from ...kernel.terms import MINUS_ONE, ONE, ZERO, Term, fill, le, make, num, subterms
+from ...kernel.terms import MINUS_ONE, ONE, TWO, ZERO, Term, fill, le, make, num, subterms, var
 from ..core.context import Context
 from ..core.registry import proves
 from ..core.simplifier import rewrites
+from ..elementary.rewrites import magnitude
+from ..guesses.approaches import approach_of
 from ..methods.witnesses import suggests
 from ..symbolic import build
 from ..symbolic.algebra import (
@@ -27,7 +29,10 @@ from ..symbolic.algebra import (
 )
 from ..symbolic.build import Node, Stuck, body_of, part
 from ..symbolic.slopes import at
-from .linearity import opened
+from .sums import exponential_rate
+
+SQUEEZING_DEPTH = 8
+SQUEEZING_WORK = 1_000
 
 
 class Tail:
@@ -67,6 +72,36 @@ class Tail:
                 )
         raise Stuck
 
+    def of_quotient(self, term: Term) -> Node:
+        try:
+            return self.table(normal(ONE / term), 0)
+        except Stuck:
+            return self.squeezed(term)
+
+    def squeezed(self, term: Term) -> Node:
+        """From a limit and a rate that numbers suggest, for a term in x alone."""
+        approach = approach_of(term, self.x)
+        values = {"c": approach.limit, "a": approach.start}
+        gap = (
+            self.composed(self.table(self.x, 0), "log") if approach.slow else self.table(self.x, 0)
+        )
+        middle = self.ctx.apply("limit_constant", c=approach.limit)
+        below, above = (
+            self.joined("limit_sum", middle, self.scaled(sign * approach.factor, gap))
+            for sign in (MINUS_ONE, ONE)
+        )
+        below, above = (self.tending_to(approach.limit, proof) for proof in (below, above))
+        f, g, h = body_of(below.conclusion), build.function(term, self.x), body_of(above.conclusion)
+        with (
+            self.ctx.search.allowing(SQUEEZING_DEPTH, SQUEEZING_WORK),
+            self.ctx.search.in_earnest(),
+        ):
+            return self.ctx.derive("limit_squeeze", below, above, f=f, g=g, h=h, **values)
+
+    def tending_to(self, limit: Term, proof: Node) -> Node:
+        claim = make("tends", limit, proof.conclusion.args[1])
+        return build.rewrite(claim, proof, self.ctx.by_algebra(proof.conclusion.args[0], limit))
+
     def of_monomial(self, monomial: Term) -> Node:
         constant, pieces = factors(monomial)
         proofs, rest = [self.ctx.apply("limit_constant", c=num(constant))], []
@@ -83,7 +118,7 @@ class Tail:
         if exponent is not ZERO and all(a.op == "exp" or a is self.x for a, _ in rest):
             proofs.append(self.table(exponent, 1, num(dict(rest).get(self.x, 0))))
         elif rest:
-            proofs.append(self.table(normal(ONE / monomial_term(rest)), 0))
+            proofs.append(self.of_quotient(monomial_term(rest)))
         return reduce(lambda a, b: self.joined("limit_product", a, b), proofs)
 
     def of_piece(self, piece: Term) -> Node:
@@ -104,17 +139,18 @@ class Tail:
 
     def of_sum(self, simple: Term) -> Node:
         pieces = separate(simple, self.x) or {ONE: ZERO}
-        proofs = [self.scaled(weight, self.of_piece(piece)) for piece, weight in pieces.items()]
+        try:
+            proofs = [self.scaled(weight, self.of_piece(piece)) for piece, weight in pieces.items()]
+        except Stuck:
+            return self.squeezed(simple)
         return reduce(lambda a, b: self.joined("limit_sum", a, b), proofs)
 
     def named_series(self, atom: Term) -> Node:
         """The one of the axioms' series of which a partial sum may be a multiple."""
         if "gamma" not in operators(atom):
             return self.ctx.apply("basel")
-        terms = opened(self.inner, atom)
-        following = at(terms.raw, terms.x, terms.x + ONE) * (terms.x + ONE)
-        ratio = terms.ctx.simplify(following / terms.raw)[0]
-        if mentions(ratio, terms.x) or mentions(ratio, self.x):
+        ratio = exponential_rate(self.inner, atom)
+        if mentions(ratio, self.x):
             raise Stuck
         return self.ctx.apply("exp_series", a=ratio)
 
@@ -162,7 +198,11 @@ def _starts(body: Term) -> list[Term]:
 def limit_of(ctx: Context, body: Term) -> Node:
     key = ("limit", body)
     if key not in ctx.memo:
-        ctx.memo[key] = Tail(ctx, ctx.simplify(_starts(body)[0])[0]).of(body)
+        tail = Tail(ctx, ctx.simplify(_starts(body)[0])[0])
+        try:
+            ctx.memo[key] = tail.of(body)
+        except Stuck:  # it may have no normal form so early
+            ctx.memo[key] = tail.squeezed(fill(body, tail.x))
     proof: Node = ctx.memo[key]
     return proof
 
@@ -192,6 +232,8 @@ def _limit_or_start(ctx: Context, unknown: Term, wanted: Term) -> Iterator[Term]
         for piece in subterms(wanted):
             if piece.op in ("integrable_on", "between"):
                 yield _starts(piece)[0]
+        sizes = [magnitude(var(name)) for name in sorted(wanted.free - unknown.free)]
+        yield from (total([start, *sizes]) for start in (TWO, num(10**6)))
 
 
 @suggests

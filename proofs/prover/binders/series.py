@@ -6,11 +6,27 @@ from functools import partial
 
 from flint import fmpq
 
-from ...kernel.terms import BOUND, FALSE, MINUS_ONE, ONE, ZERO, Term, fill, le, make, num
-from ..core.comparisons import Goal
+from ...kernel.errors import Rejected
+from ...kernel.terms import (
+    BOUND,
+    FALSE,
+    MINUS_ONE,
+    ONE,
+    TWO,
+    ZERO,
+    Term,
+    fill,
+    le,
+    make,
+    num,
+    substitute,
+    var,
+)
+from ..core.comparisons import Goal, progressing
 from ..core.context import Context
 from ..core.looking import likely_signs, plausible, promising
 from ..core.registry import proves
+from ..core.signs import signed
 from ..guesses.majorants import Sequences
 from ..guesses.primitives import antiderivative
 from ..methods.estimates import estimates
@@ -18,9 +34,10 @@ from ..methods.integers import fork
 from ..methods.witnesses import with_witness
 from ..numeric.tables import Points
 from ..symbolic import build
-from ..symbolic.algebra import operators
+from ..symbolic.algebra import factors, fraction, monomial_term, normal, operators
 from ..symbolic.build import Node, Stuck, body_of, part
 from ..symbolic.slopes import at
+from ..symbolic.solving import solutions
 from .limits import Tail, limit_of
 
 HEADS = (0, 4, 16, 64, 256, 1_024, 4_096, 16_384)  # numbers of terms that are added up
@@ -39,16 +56,19 @@ class Series:
         if term is not fill(body, ONE).args[1]:
             raise Stuck
         self.partial = make("sum", make("between", self.low, self.k), term)
-        inner = ctx.opening(make("and", make("integer", self.k), le(self.low, self.k + ONE)))
+        self.range = make("and", make("integer", self.k), le(self.low, self.k + ONE))
+        inner = ctx.opening(self.range)
         following = inner.simplify(fill(term, self.k + ONE))[0]
         signs = likely_signs(inner, following)
-        self.step = num(signs[0]) * following if signs else make("max", following, -following)
+        self.step = signed(following, signs[0]) if signs else make("max", following, -following)
 
     def tails(self) -> Iterator[tuple[Term, Term]]:
         """An index, and a bound on what the series adds after any index from there on."""
         if self.step.free != self.k.free:
-            with suppress(Stuck):
+            with suppress(Stuck, Rejected):
                 yield self.low + ZERO, self._integral_beyond()
+            with suppress(Stuck):
+                yield self._geometric_beyond()
         low = self.ctx.simplify(self.low)[0]
         first = int(low.value.p) if low.op == "num" else 1
         found = list(Sequences(self.ctx, self.k, first, self.step).majorants(self.step))
@@ -66,10 +86,33 @@ class Series:
             raise Stuck
         return found
 
+    def _geometric_beyond(self) -> tuple[Term, Term]:
+        """The ratio test, from where the ratio of the terms has fallen below 1."""
+        k, inner = self.k, self.ctx.opening(self.range)
+        ratio = inner.simplify(at(self.step, k, k + ONE) / self.step)[0]
+        if not promising(inner, ratio - at(ratio, k, k + ONE)):
+            wave = monomial_term(p for p in factors(self.step)[1] if p[0].op == "exp")
+            ratio = inner.simplify(at(wave, k, k + ONE) / wave)[0]  # to which it rises
+        if ratio is ONE:
+            raise Stuck
+        tail = self.step / (ONE - ratio)
+        if plausible(inner, ONE - ratio, strict=True):
+            return self.low + ZERO, tail
+        for root in solutions(fraction(normal(ONE - ratio))[0], k)[:1]:
+            return make("max", self.low, make("floor", root) + ONE) + ZERO, tail
+        raise Stuck
+
     def enclosed(self, index: Term, tail: Term, which: int) -> Node:
         """That it converges (0), or the lower (1) or upper bound (2) on its value."""
         f, g = (build.function(term, self.k) for term in (self.partial, tail))
         return part(self.ctx.derive("limit_of_steps", m=index, f=f, g=g), which)
+
+    def convergence(self) -> Node:
+        search = self.ctx.search
+        for index, tail in search.some_of(list(self.tails())[:3]):
+            with suppress(Stuck), search.allowing(search.depth + 2):
+                return self.enclosed(index, tail, 0)
+        raise Stuck
 
 
 @proves("not forall")
@@ -79,12 +122,8 @@ def _converges(ctx: Context, goal: Term) -> Node | None:
         return None
     if proof := fork(ctx, goal):
         return proof
-    series = Series(ctx, statement.args[1])
-    for index, tail in ctx.search.some_of(list(series.tails())[:3]):
-        with suppress(Stuck), ctx.search.allowing(ctx.search.depth + 2):
-            proof = series.enclosed(index, tail, 0)
-            return with_witness(goal, proof.conclusion.args[0], proof)
-    return None
+    proof = Series(ctx, statement.args[1]).convergence()
+    return with_witness(goal, proof.conclusion.args[0], proof)
 
 
 def _looks_true(ctx: Context, term: Term, k: Term, index: Term) -> bool:
@@ -107,6 +146,31 @@ def by_tails(ctx: Context, goal: Goal) -> Node | None:
             if _looks_true(ctx, estimate.rest(bound), series.k, index):
                 prove = partial(series.enclosed, index, tail, 2 if side is ONE else 1)
                 return estimate.conclude(ctx, at(bound, series.k, index), prove, depth=2)
+    return None
+
+
+def by_partial_sums(ctx: Context, goal: Goal) -> Node | None:
+    """What holds of all the partial sums, and is no strict bound, holds of the series."""
+    for estimate in () if goal.strict else estimates(ctx, goal, "limit"):
+        series = Series(ctx, estimate.atom.args[0])
+        x, tail = series.k, Tail(ctx, series.low)
+        if not _looks_true(tail.inner, estimate.rest(series.partial), x, series.low + TWO):
+            continue
+        tends = tail.scaled(estimate.slope, series.convergence())
+        tends = tail.joined("limit_sum", ctx.apply("limit_constant", c=estimate.constant), tends)
+        limit, body = tends.conclusion.args
+        n = var(f"#length{len(ctx.assumed)}")  # not an opened variable, so that induction applies
+        guard = make("and", make("integer", n), le(series.low, n))
+        with progressing(ctx):
+            finite = ctx.assuming(guard).show(le(ZERO, estimate.rest(at(series.partial, x, n))))
+        whole = {n.value: make("floor", x)}
+        known = tail.inner.need(substitute(guard, whole))
+        finite = build.instantiate(build.discharge(guard, finite), whole, known)
+        finite = tail.inner.restate(le(ZERO, fill(body, x)), finite)
+        always = build.generalize(build.discharge(le(series.low, x), finite), x)
+        f = make("lambda", body)
+        order = ctx.apply("limit_order", tends, always, f=f, c=limit, a=series.low)
+        return ctx.restate(goal.formula, order)
     return None
 
 

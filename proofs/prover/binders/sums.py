@@ -8,6 +8,7 @@ from ...kernel.terms import (
     FALSE,
     MINUS_ONE,
     ONE,
+    TWO,
     ZERO,
     Term,
     abstract,
@@ -35,7 +36,7 @@ from ..symbolic.algebra import (
     operators,
     replace,
 )
-from ..symbolic.build import Node, body_of, part
+from ..symbolic.build import Node, Stuck, body_of, part
 from .linearity import Opened, as_combination, opened, split
 from .sets import subset
 
@@ -155,6 +156,27 @@ def _binomial(ctx: Context, atom: Term) -> Iterator[Node]:
         for t in (high / n, high / (n - high)):
             if ctx.ask(lt(ZERO, t.args[1])) and ctx.ask(make("and", lt(ZERO, t), le(t, ONE))):
                 yield ctx.apply("binomial_tail", n=n, d=high, t=t)
+
+
+def exponential_rate(ctx: Context, atom: Term) -> Term:
+    """The `a` of a sum whose terms are a multiple of `a**k / factorial(k)`."""
+    at = opened(ctx, atom)
+    following = substitute(at.raw, {at.x.value: at.x + ONE}) * (at.x + ONE)
+    rate = at.ctx.simplify(following / at.raw)[0]
+    if mentions(rate, at.x):
+        raise Stuck
+    return rate
+
+
+@describes("sum")
+def _taylor(ctx: Context, atom: Term) -> Iterator[Node]:
+    domain, body = atom.args
+    factorials = [a for a in atoms(body) if a.op == "gamma" and a.loose]
+    if domain.op == "between" and domain.args[0] is ZERO and len(factorials) == 1:
+        values = {"a": exponential_rate(ctx, atom), "n": domain.args[1]}
+        yield ctx.apply("exp_above_taylor", **values)
+        if ctx.ask(lt(values["a"], values["n"] + TWO)):
+            yield ctx.apply("exp_near_taylor", **values)
 
 
 @describes("sum")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import permutations
 
 from ...kernel.terms import FALSE, ZERO, Term, lt, make
-from ..symbolic.algebra import atoms, cached, linear_in, monomials, operators
+from ..symbolic.algebra import atoms, cached, factors, linear_in, monomials, negated, operators
 from ..symbolic.build import Node
 from ..symbolic.unknowns import ELEMENTARY, unknowns
 from .context import Context, Fact
@@ -13,21 +13,28 @@ MAX_IMPLIED = 12
 
 
 @cached
-def _slope_sign(polynomial: Term, unknown: Term) -> tuple[int, tuple[Term, ...]]:
-    """The sign of the slope in an unknown, or 0, and the conditions under which it is that."""
+def _slope_factors(polynomial: Term, unknown: Term) -> tuple[int, tuple[tuple[Term, int], ...]]:
+    """A sign, or 0, and what multiplies it in the slope in an unknown."""
     solved = linear_in(polynomial, unknown)
     terms = monomials(solved[0]) if solved else {}
     signs = {1 if coefficient > 0 else -1 for coefficient in terms.values()}
-    conditions = tuple(lt(ZERO, atom) for monomial in terms for atom, _ in monomial)
-    return (signs.pop(), conditions) if len(signs) == 1 else (0, ())
+    if len(signs) == 1:  # the power 0 marks an atom that must be positive
+        return signs.pop(), tuple((atom, 0) for monomial in terms for atom, _ in monomial)
+    constant, pieces = factors(solved[0]) if solved else (0, ())
+    return (constant > 0) - (constant < 0), pieces
 
 
 def direction_of(ctx: Context, fact: Fact, unknown: Term) -> int:
     """1 if the fact holds for all large values of the unknown, -1 for all small ones, else 0."""
     if fact.relation not in ("lt", "le"):
         return 0
-    sign, conditions = _slope_sign(fact.polynomial, unknown)
-    return sign if all(map(ctx.recall, conditions)) else 0
+    sign, pieces = _slope_factors(fact.polynomial, unknown)
+    for piece, power in pieces:
+        if not ctx.recall(lt(ZERO, piece)):
+            if not (power and ctx.recall(lt(ZERO, negated(piece)))):
+                return 0
+            sign *= (-1) ** power
+    return sign
 
 
 def _binding(ctx: Context, wanted: frozenset[Term]) -> list[Fact]:

@@ -92,6 +92,15 @@ class Search:
             self.work, self.work_limit = outer
 
     @contextmanager
+    def in_earnest(self) -> Iterator[None]:
+        """A goal that numbers have vouched for gets every method, in a side question too."""
+        outer, self.asking = self.asking, Asking.NO
+        try:
+            yield
+        finally:
+            self.asking = outer
+
+    @contextmanager
     def allowing(self, depth: int, work: float = float("inf")) -> Iterator[None]:
         """Running out of this work is being stuck; running out of an outer allowance is not."""
         outer = self.depth, self.work_limit, self.least_depth

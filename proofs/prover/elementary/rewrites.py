@@ -253,6 +253,15 @@ def _floor(ctx: Context, atom: Term) -> Node | None:
     return whole and ctx.apply("floor_of_integer", whole, x=atom.args[0])
 
 
+@rewrites("floor")
+def _floor_beside_an_integer(ctx: Context, atom: Term) -> Node | None:
+    (x,) = atom.args
+    offset = constant_part(x)
+    rest = normal(x - num(offset))
+    whole = offset and not ctx.search.plain and ctx.ask(make("integer", rest), 1)
+    return ctx.apply("floor_shift", whole, u=x, n=rest, x=num(offset)) if whole else None
+
+
 @rewrites("gamma")
 def _gamma(ctx: Context, atom: Term) -> Node | None:
     """Arguments that differ by an integer are brought to the one whose constant part is 1."""

@@ -47,6 +47,8 @@ def _times_exponential(piece: Term, x: Term) -> Term | None:
     if len(exponent) != 3:
         return None
     c, b, a = exponent
+    if a.op == "num" and a.value > 0 and (n % 2 == 0 or b is not ZERO):
+        raise Stuck  # it would take erf at an imaginary argument
     height = num(factors(piece)[0]) * exp(c - b**2 / (num(4) * a)) * sqrt(make("pi"))
     found = [ZERO, height / (TWO * sqrt(-a)) * make("erf", sqrt(-a) * (x + b / (TWO * a)))]
     for m in range(n):
@@ -72,6 +74,8 @@ def _of_power(ctx: Context, piece: Term, x: Term) -> Term | None:
 def _is_nested(atom: Term, x: Term) -> bool:
     """Such an integrand seldom has an antiderivative, and sympy is slow to give up on it."""
     inner = [part for arg in atom.args for part in atoms(arg) if mentions(part, x)]
+    if atom.op == "sqrt" and len(coefficients(fraction(atom.args[0])[0], x)) > 3:
+        return True
     plain = ("var", "log") if atom.op == "exp" else ("var", "sqrt")
     return any(part.op not in plain for part in inner)
 

@@ -3,7 +3,8 @@
 Each candidate is tested at the samples before any proof.
 """
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -26,7 +27,7 @@ from ..symbolic.algebra import (
 )
 from ..symbolic.build import Node, Stuck, part, rewrite
 from ..symbolic.unknowns import functions_in, is_arithmetic, unknowns
-from .bounds import SOURCES, Candidate, from_quadratics
+from .bounds import SOURCES, Candidate, from_quadratics, from_quadratures
 
 
 def _as_normal_gap(ctx: Context, proof: Node) -> Node:
@@ -100,6 +101,7 @@ def by_one_argument(ctx: Context, goal: Goal) -> Node | None:
 
 SPENT_FACT = 8  # the weight of a coupling fact that a bound has used up, and of its new root
 MANY_ATOMS = 5
+Source = Callable[[Context, Term, Term], Iterator[Candidate]]
 Option = tuple[tuple[int, int], Term, Candidate, Term]
 
 
@@ -122,8 +124,10 @@ def _options(ctx: Context, polynomial: Term, among: Sequence[Term] = ()) -> list
     return sorted(found.values(), key=lambda option: option[0])
 
 
-def _bounds_on(ctx: Context, polynomial: Term, atom: Term) -> Iterator[Option]:
-    for source in SOURCES:
+def _bounds_on(
+    ctx: Context, polynomial: Term, atom: Term, sources: Sequence[Source] = SOURCES
+) -> Iterator[Option]:
+    for source in sources:
         for candidate in source(ctx, polynomial, atom):
             ctx.search.tick()
             with suppress(Stuck, Rejected):
@@ -183,3 +187,13 @@ def by_bounds_on(ctx: Context, goal: Goal, among: Sequence[Term]) -> Node | None
 def by_other_bounds(ctx: Context, goal: Goal) -> Node | None:
     options = _options(ctx, goal.polynomial)[len(_shrinking(ctx, goal)) :]
     return _first_of(ctx, goal, ctx.search.some_of(options))
+
+
+def by_rational_bounds(ctx: Context, goal: Goal) -> Node | None:
+    """They reach a tangency at which the goal has no derivative, as `log(sin(x)/x)` has at 0."""
+    polynomial, key = goal.polynomial, ("rational bounds", goal.polynomial, len(ctx.facts))
+    if key not in ctx.memo:
+        found = (_bounds_on(ctx, polynomial, a, [from_quadratures]) for a in atoms(polynomial))
+        ctx.memo[key] = sorted(itertools.chain(*found), key=lambda option: option[0])
+    with progressing(ctx):
+        return _first_of(ctx, goal, ctx.memo[key][:1])

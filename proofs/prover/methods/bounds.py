@@ -1,12 +1,15 @@
 """Bounds on one atom: from facts, other values of its function, tangents and numeric ranges."""
 
+import itertools
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from flint import fmpq
 
-from ...kernel.terms import ONE, TWO, ZERO, Term, make, num
+from ...kernel.terms import ONE, TWO, ZERO, Term, make, num, substitute
+from ...library.elementary import RATIONAL_BOUNDS
+from ...library.theorems import FACTS
 from ..core.context import Context, Fact
 from ..core.looking import plausible, samples
 from ..core.ranges import INCREASING, bound, extent
@@ -22,6 +25,7 @@ from ..symbolic.algebra import (
     monomials,
     negated,
     normal,
+    replace,
     total,
 )
 from ..symbolic.build import Node
@@ -166,6 +170,23 @@ def from_tangents(ctx: Context, polynomial: Term, atom: Term) -> Iterator[Candid
                     if plausible(ctx, polynomial + sign * found[1] * gap):
                         prove = partial(_tangent, ctx, "log_below_tangent", normal(y), y - ONE)
                         yield Candidate(gap, prove)
+
+
+def from_quadratures(ctx: Context, polynomial: Term, atom: Term) -> Iterator[Candidate]:
+    """Rational bounds on a logarithm, closer than its tangent where its argument is near 1."""
+    if atom.op != "log" or not unknowns(atom) or len(coefficients(polynomial, atom)) != 2:
+        return
+    for group in _log_groups(ctx, polynomial, atom):
+        whole = normal(monomial_term((other.args[0], int(n.p)) for other, n in group.items()))
+        logarithm = total(num(n) * other for other, n in group.items())
+        for name, sign in itertools.product(RATIONAL_BOUNDS, (1, -1)):
+            y, lemma = normal(whole**sign), FACTS[name]
+            condition, claim = (
+                substitute(formula, {"x": y}) for formula in (*lemma.conditions, lemma.conclusion)
+            )
+            if plausible(ctx, condition.args[1] - condition.args[0]):
+                gap = replace(claim.args[1] - claim.args[0], {log(y): num(sign) * logarithm})
+                yield Candidate(gap, partial(ctx.apply_deeply, name, x=y))
 
 
 def _exponents(polynomial: Term, atom: Term) -> Iterator[Term]:

@@ -24,7 +24,8 @@ from ..symbolic.algebra import (
 )
 from ..symbolic.build import Node, Stuck
 from ..symbolic.slopes import slope_of
-from .monotone import between, bounds_of, variables_in_functions
+from ..symbolic.unknowns import variables_in_functions
+from .monotone import between, bounds_of
 
 
 def _by_functions(polynomial: Term, x: Term) -> list[Term]:

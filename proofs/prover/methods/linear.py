@@ -16,7 +16,7 @@ from ..core.looking import may_be_empty
 from ..core.ranges import bound, extent, with_sign
 from ..core.relevance import connected, is_entangled, relevant
 from ..core.signs import is_strict, nonnegative
-from ..symbolic.algebra import Monomial, atoms, monomials, normal, product, rank, scaled
+from ..symbolic.algebra import Monomial, atoms, is_linear, monomials, normal, product, rank, scaled
 from ..symbolic.build import Node
 from ..symbolic.unknowns import is_arithmetic, unknowns
 from .simplex import Vector, combination, usable
@@ -202,13 +202,9 @@ def solve(ctx: Context, claim: Term, polynomial: Term, columns: list[Column]) ->
     return ctx.combine(claim, *parts)
 
 
-def _is_linear(polynomial: Term) -> bool:
-    return all(sum(n for _, n in monomial) <= 1 for monomial in monomials(polynomial))
-
-
 def _by_programs(ctx: Context, claim: Term, polynomial: Term, large: bool = True) -> Node | None:
     facts = _usable_facts(ctx, polynomial)
-    linear = all(map(_is_linear, [polynomial, *[gap for gap, _ in facts]]))
+    linear = all(map(is_linear, [polynomial, *[gap for gap, _ in facts]]))
     for rounds in (0,) if linear else (1, ROUNDS) if facts else ():
         if rounds > 1 and (not large or ctx.search.depth + ctx.search.free_steps < 1):
             ctx.search.cut_off = True
@@ -233,10 +229,10 @@ def by_chained_facts(ctx: Context, goal: Goal) -> Node | None:
 
 def by_linear_facts(ctx: Context, goal: Goal) -> Node | None:
     """A long chain of linear facts, at a cost that a side question can bear."""
-    if not _is_linear(goal.polynomial) or not is_entangled(ctx, goal.polynomial):
+    if not is_linear(goal.polynomial) or not is_entangled(ctx, goal.polynomial):
         return None
     facts = [f for f in connected(ctx, [goal.polynomial])[0] if f.relation != "ne"]
-    usable = [(fact.polynomial, fact.proof) for fact in facts if _is_linear(fact.polynomial)]
+    usable = [(fact.polynomial, fact.proof) for fact in facts if is_linear(fact.polynomial)]
     return solve(ctx, goal.formula, goal.polynomial, _generate(ctx, goal.polynomial, usable, 0))
 
 

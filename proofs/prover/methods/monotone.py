@@ -24,6 +24,7 @@ from ..symbolic.algebra import (
     local_parts,
     mentions,
     monomial_term,
+    negated,
     normal,
     operators,
     size,
@@ -31,15 +32,8 @@ from ..symbolic.algebra import (
 from ..symbolic.build import Node, Stuck, discharge, logic
 from ..symbolic.slopes import slope_of
 from ..symbolic.solving import solutions, solve_for
-from ..symbolic.unknowns import unknowns
+from ..symbolic.unknowns import unknowns, variables_in_functions
 from .bounding import weight_of
-
-
-def variables_in_functions(polynomial: Term) -> list[Term]:
-    inside = [
-        u for atom in atoms(polynomial) if atom.op != "var" for u in unknowns(atom) if u is not atom
-    ]
-    return [u for u in dict.fromkeys(inside) if u.op == "var"]
 
 
 def scalings(ctx: Context, polynomial: Term, x: Term) -> Iterator[Term]:
@@ -51,6 +45,8 @@ def scalings(ctx: Context, polynomial: Term, x: Term) -> Iterator[Term]:
             varying = normal(monomial_term(p for p in pieces if mentions(p[0], x)))
             found += [varying, ONE] if atom.op != "exp" else [ONE, varying]
     found += [atom for atom in atoms(polynomial) if atom.op in ("exp", "cos") and mentions(atom, x)]
+    pieces = factors(coefficients(polynomial, x)[-1])[1] if x in atoms(polynomial) else ()
+    found.append(normal(monomial_term(p for p in pieces if mentions(p[0], x))))
     for divisor in list(dict.fromkeys([*found[:4], ONE, x, *found[4:]]))[:5]:
         for sign in likely_signs(ctx, divisor)[:1]:
             if plausible(ctx, signed(divisor, sign), strict=True):
@@ -72,7 +68,9 @@ def bounds_of(ctx: Context, x: Term, near: Term | None = None) -> list[Term]:
 def _anchors(ctx: Context, x: Term, slope: Term, polynomial: Term) -> Iterator[Term]:
     yield from bounds_of(ctx, x, polynomial)
     yield from (ZERO, ONE, num(fmpq(1, 2)))
-    yield from (u for u in unknowns(polynomial) if u is not x and u.op == "var")
+    others = [u for u in unknowns(polynomial) if u is not x and u.op == "var"]
+    yield from others
+    yield from map(negated, others) if plausible(ctx, -x) else ()
     with suppress(Stuck):
         for factor, _ in factors(fraction(ctx.simplify(slope)[0])[0])[1]:
             yield from solutions(factor, x) if mentions(factor, x) else ()

@@ -1,16 +1,16 @@
 """Proof by cases, and by contradiction."""
 
-from ...kernel.terms import FALSE, ZERO, Term, fill, le, lt, make
-from ..core.comparisons import Goal
+from ...kernel.terms import FALSE, ZERO, Term, eq, fill, le, lt, make
+from ..core.comparisons import Goal, progressing
 from ..core.context import Context
 from ..core.instances import enrich
-from ..core.looking import may_be_empty, samples
+from ..core.looking import likely_signs, may_be_empty, samples
 from ..core.relevance import connected, open_clauses
 from ..symbolic import build
-from ..symbolic.algebra import atoms, linear_in, local_parts, negated
+from ..symbolic.algebra import atoms, factors, linear_in, local_parts, negated
 from ..symbolic.build import Node, denial, logic
 from ..symbolic.connectives import disjuncts
-from ..symbolic.unknowns import is_arithmetic, unknowns
+from ..symbolic.unknowns import is_arithmetic, unknowns, variables_in_functions
 
 
 def _condition(ctx: Context, term: Term) -> Term | None:
@@ -55,6 +55,23 @@ def by_vanishing_factor(ctx: Context, goal: Goal) -> Node | None:
             signed = ctx.recall(lt(ZERO, atom)) or ctx.recall(lt(ZERO, negated(atom)))
             if atom.op == "var" and weak and not signed:
                 return ctx.cases(goal.formula, lt(ZERO, side))
+    return None
+
+
+def by_factors_of_an_equation(ctx: Context, goal: Goal) -> Node | None:
+    for fact in connected(ctx, [goal.polynomial])[0]:
+        pieces = factors(fact.polynomial)[1] if fact.relation == "eq" else ()
+        if len(pieces) > 1:
+            with progressing(ctx):
+                return ctx.cases(goal.formula, eq(ZERO, pieces[0][0]))
+    return None
+
+
+def by_sign_of_a_variable(ctx: Context, goal: Goal) -> Node | None:
+    """A goal may be tight on both sides of zero, and then no one move serves for both."""
+    for x in variables_in_functions(goal.polynomial) if len(unknowns(goal.polynomial)) > 1 else ():
+        if not likely_signs(ctx, x):
+            return ctx.cases(goal.formula, le(ZERO, x))
     return None
 
 

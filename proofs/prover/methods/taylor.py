@@ -58,13 +58,6 @@ def _given(proof: Node, *facts: Node) -> Node:
     return build.instantiate(proof, {}, *facts)
 
 
-def _sum(claim: Term, parts: list[Part], nonzero: list[Node]) -> Node:
-    """As `Context.combine`, with the premises for its divisions at hand."""
-    used = list(dict.fromkeys([*[p for _, factors, _ in parts for p in factors], *nonzero]))
-    data = [(weight, tuple(map(used.index, factors)), ()) for weight, factors, _ in parts]
-    return build.node("combine", claim, used, data)
-
-
 class Piece(NamedTuple):
     """The interval between two closed terms, seen from its low end (side 1) or its high one."""
 
@@ -129,6 +122,13 @@ class Expansion:
             return None
         return None
 
+    def _sum(self, claim: Term, parts: list[Part], nonzero: list[Node]) -> Node:
+        """As `Context.combine`, with the premises for the divisions in the goal at hand."""
+        nonzero = [*nonzero, *self.ctx.nonzero([self.piece.low, self.piece.high])]
+        used = list(dict.fromkeys([*[p for _, factors, _ in parts for p in factors], *nonzero]))
+        data = [(weight, tuple(map(used.index, factors)), ()) for weight, factors, _ in parts]
+        return build.node("combine", claim, used, data)
+
     def _nonzero(self, term: Term) -> list[Term]:
         raw = differentiated(term, self.x)
         return [not_(eq(ZERO, d)) for d in dict.fromkeys([*divisors(term), *divisors(raw)])]
@@ -161,7 +161,7 @@ class Expansion:
 
     def _away(self, x: Term) -> Node:
         near = self.piece.bounds(x)[self.piece.side < 0]
-        return _sum(le(ZERO, self.piece.distance(x)), [(ONE, [near], [])], [])
+        return self._sum(le(ZERO, self.piece.distance(x)), [(ONE, [near], [])], [])
 
     def _positive(self, cofactor: fmpq_poly) -> Node:
         """A polynomial in the distance, on the piece."""
@@ -188,7 +188,7 @@ class Expansion:
             away = _given(apart, build.logic(both, *bounds))
         parts: list[Part] = [(ONE, [above], []), (ONE, [positive, *[away] * contact], [])]
         nonzero = [build.by_enclosure(f, *bounds) for f in self._nonzero(self.slopes[0])]
-        return _sum(self.goal.formula, parts, nonzero)
+        return self._sum(self.goal.formula, parts, nonzero)
 
     def _integrated(self, below: list[fmpq_poly], order: int, y: Term) -> Node:
         """That the derivative of this order is above its polynomial, at y."""
@@ -227,7 +227,7 @@ class Expansion:
         name, value = both.args[1].args
         higher = _given(self._integrated(below, order + 1, t), *bounds)
         lawfuls = [build.by_enclosure(fill(formula, t), *bounds) for formula in nonzero]
-        sign = _sum(le(ZERO, value), [(ONE, [higher], [])], lawfuls)
+        sign = self._sum(le(ZERO, value), [(ONE, [higher], [])], lawfuls)
         sign = build.rewrite(le(ZERO, name), sign, build.part(slope, 1))
         sloping = build.logic(make("and", both.args[0], sign.conclusion), slope, sign)
         growth = self.ctx.apply(
@@ -244,5 +244,4 @@ class Expansion:
         lawfuls = [
             build.by_enclosure(fill(f, at), *own) for f in nonzero for at in (y, piece.anchor)
         ]
-        lawfuls += self.ctx.nonzero([piece.anchor])
-        return _sum(claim, [(ONE, [first], []), (ONE, [growth], [])], lawfuls)
+        return self._sum(claim, [(ONE, [first], []), (ONE, [growth], [])], lawfuls)

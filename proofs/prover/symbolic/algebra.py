@@ -250,3 +250,7 @@ def separate(term: Term, variable: Term) -> dict[Term, Term]:
         rest = monomial_term((p for p in monomial if not mentions(p[0], variable)), coefficient)
         groups.setdefault(key, []).append(rest)
     return {key: normal(total(rests) / fixed) for key, rests in groups.items()}
+
+
+def is_linear(polynomial: Term) -> bool:
+    return all(sum(n for _, n in monomial) <= 1 for monomial in monomials(polynomial))

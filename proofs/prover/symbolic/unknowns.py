@@ -6,7 +6,12 @@ from ...kernel.errors import Rejected
 from ...kernel.evaluation import Evaluator, Value, enclosure
 from ...kernel.intervals import Interval
 from ...kernel.terms import Term
-from .algebra import cached, local_parts, operators
+from .algebra import (
+    atoms,
+    cached,
+    local_parts,
+    operators,
+)
 
 BRIEF_SHARE = 200
 FUNCTIONS = ("exp", "log", "sqrt", "sin", "cos", "atan", "erf", "gamma", "floor")
@@ -66,3 +71,10 @@ def is_arithmetic(term: Term) -> bool:
 def functions_in(term: Term) -> tuple[Term, ...]:
     """The elementary functions of unknowns in a term, and the conditions on them."""
     return tuple(atom for atom in local_parts(term) if unknowns(atom) not in ((), (atom,)))
+
+
+def variables_in_functions(polynomial: Term) -> list[Term]:
+    inside = [
+        u for atom in atoms(polynomial) if atom.op != "var" for u in unknowns(atom) if u is not atom
+    ]
+    return [u for u in dict.fromkeys(inside) if u.op == "var"]

@@ -239,9 +239,7 @@ class Derivation:
     def _matching(self, target: Any) -> list[Item]:
         items = self.outline.contexts
         if isinstance(target, str):
-            return self.outline.groups.get(target) or [
-                item for item in items if item.name == target
-            ]
+            return self.outline.named(target)
         if is_symbol(target):
             name = self._scope.name(target)
             return [item for item in items if item.symbol == name and item.kind is Kind.DEFINITION]
@@ -360,9 +358,7 @@ class Derivation:
     def _find(self, name: str) -> list[Item]:
         """The earlier item of this name, or the links of the chain of this name."""
         outline = self.outline
-        items = outline.groups.get(_label(name, "a reason")) or [
-            item for item in outline.contexts if item.name == name
-        ]
+        items = outline.named(_label(name, "a reason"))
         if not items:
             known = outline.names | outline.groups.keys()
             raise InputError(f"nothing earlier is named {name!r}{nearest(name, known)}")

@@ -130,6 +130,10 @@ class Outline:
         self.groups.setdefault(item.group, []).append(item)
         self.names.add(item.name)
 
+    def named(self, name: str) -> list[Item]:
+        """The links of the chain of this name, or else the item of this name."""
+        return self.groups.get(name) or [item for item in self.contexts if item.name == name]
+
     def claim(self, item: Item) -> Claim:
         return self.contexts[item].claim(item.term)
 

@@ -123,6 +123,7 @@ SCHEDULE.arithmetic.extend(
         Entry(integers.by_enumeration),
         Entry(integers.by_first_value),
         Entry(splitting.by_vanishing_factor),
+        Entry(substituting.by_naming_an_argument, costly=True, least_depth=1),
         Entry(splitting.by_sign_of_a_variable, costly=True, least_depth=3),
         Entry(splitting.by_contraposition, least_depth=2),
     ]

@@ -9,7 +9,7 @@ from ..core.looking import samples, values
 from ..core.relevance import connected, is_whole
 from ..core.signs import sign_of, signed
 from ..learning import add_rewrite
-from ..symbolic.algebra import atoms, coefficients, fraction, mentions, normal, replace
+from ..symbolic.algebra import atoms, coefficients, fraction, is_linear, mentions, normal, replace
 from ..symbolic.build import Node
 from ..symbolic.solving import solve_for
 from ..symbolic.unknowns import functions_in, unknowns
@@ -57,6 +57,18 @@ def by_naming(ctx: Context, goal: Goal) -> Node | None:
         return None
     options = sorted(_namings(ctx, goal), key=lambda option: option[0])
     return changed(ctx, goal, [options[0][1]]) if options else None
+
+
+def by_naming_an_argument(ctx: Context, goal: Goal) -> Node | None:
+    """Then another variable can move while this function stays as it is."""
+    for atom in functions_in(goal.polynomial) if changeable(goal) else ():
+        argument = atom.args[0]
+        if "changed" in ctx.done or atom.op != "log" or len(unknowns(argument)) < 2:
+            continue
+        for x in atoms(argument)[:1] if is_linear(argument) else ():
+            if x.op == "var" and (change := _solved(ctx, argument, x)):
+                return changed(ctx, goal, [change])
+    return None
 
 
 def by_naming_a_root(ctx: Context, goal: Goal) -> Node | None:

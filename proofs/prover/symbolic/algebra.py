@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from weakref import WeakSet
 from zlib import crc32
 
 from flint import fmpq, fmpq_mpoly
@@ -14,9 +13,10 @@ from ...kernel.terms import ONE, ZERO, Term, make, num
 from ...transforms import Visit, transform
 
 MAX_REMEMBERED = 500
+MAX_KNOWN = 1 << 15
 Monomial = tuple[tuple[Term, int], ...]
-_NORMAL: WeakSet[Term] = WeakSet()  # known by the way in which they were made
-cached = lru_cache(maxsize=1 << 15)
+_NORMAL: set[Term] = set()  # some that are known by the way in which they were made
+cached = lru_cache(maxsize=MAX_KNOWN)
 
 
 @cached
@@ -105,6 +105,8 @@ def _from_quotient(top: fmpq_mpoly, bottom: fmpq_mpoly, variables: tuple[Term, .
         top, bottom = top / bottom.leading_coefficient(), bottom / bottom.leading_coefficient()
     above = from_polynomial(top, variables)
     result = above if bottom.is_one() else above / from_polynomial(bottom, variables)
+    if len(_NORMAL) > MAX_KNOWN:
+        _NORMAL.clear()
     _NORMAL.add(result)
     return result
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ...citations import Citation
@@ -10,7 +11,7 @@ from ...kernel.axioms import AXIOMS
 from ...kernel.terms import Term
 from ...logs.usage import Usage, usages
 from ...notation.printer import readable, show
-from ...outline import Kind
+from ...outline import Item, Kind
 from ...results import Consistency, Coverage, Report, Result, Run
 from .. import scan_wording
 from ..summaries import (
@@ -98,23 +99,16 @@ def _part(title: str, lines: list[str]) -> list[str]:
     return ["", f"## {title}", "", *lines] if lines else []
 
 
-def render_run(run: Run) -> str:
-    log = run.log
-    used = usages(log, run.checker, [result.item for result in run.results if result.ok])
-    subject = f"{_escaped(log.document)}: " if log.document else ""
+def _notes(run: Run) -> str:
     notes = [_CONVENTIONS, *[_ROUNDING] * mentions(run, "approx")]
-    notes += [_OUTCOMES] * any("Omega" in item.term.free for item in log.outline.items)
-    notes += [MEASURABILITY] * uses_probability(run)
-    lines = [f"{TITLE} of {_escaped(log.name or 'a claim')}", ""]
-    lines += [
-        f"{subject}**{'ok' if run.ok else 'failed'}**, {summary(run)}.",
-        "",
-        " ".join(notes),
-        "",
-    ]
+    notes += [_OUTCOMES] * any("Omega" in item.term.free for item in run.log.outline.items)
+    return " ".join(notes + [MEASURABILITY] * uses_probability(run))
+
+
+def _entries(run: Run, used: Mapping[Item, Usage], lemmas: dict[Term, int]) -> list[str]:
+    lines = [""]
     section: tuple[str, ...] = ()
-    lemmas: dict[Term, int] = {}
-    if log.name is None and not run.results[0].item.given:
+    if run.log.name is None and not run.results[0].item.given:
         lines += [f"- Assume {_code(show(h.term))}" for h in run.results[0].context.hypotheses]
     for result in run.results:
         if result.item.section != section:
@@ -122,19 +116,24 @@ def render_run(run: Run) -> str:
             title = _escaped(" > ".join(section)) or "Outside any section"
             lines += [*[""] * bool(lines[-1]), f"## {title}", ""]
         lines += _entry(result, used.get(result.item), lemmas)
-    axioms = sorted({name for usage in used.values() for name in usage.axioms})
+    return lines
+
+
+def render_run(run: Run) -> str:
+    log, lemmas = run.log, dict[Term, int]()  # numbered as the entries use them
+    used = usages(log, run.checker, [result.item for result in run.results if result.ok])
+    subject = f"{_escaped(log.document)}: " if log.document else ""
+    lines = [f"{TITLE} of {_escaped(log.name or 'a claim')}", ""]
+    lines += [f"{subject}**{'ok' if run.ok else 'failed'}**, {summary(run)}.", "", _notes(run)]
+    lines += _entries(run, used, lemmas)
     lines += _part("Assumed without proof", [_assumption(c) for c in run.citations])
     lines += _part("The document", _coverage(run.coverage) if run.coverage else [])
     lines += _part("Consistency", [line for p in run.consistency for line in _consistency(p)])
-    lines += _part(
-        "Lemmas, each proved in the log",
-        [f"- L{n}: {_code(readable(t))}" for t, n in lemmas.items()],
-    )
-    lines += _part(
-        "Axioms named above",
-        [f"- {_escaped(a)}: {_code(' '.join(AXIOMS[a].split()))}" for a in axioms],
-    )
-    return "\n".join(lines) + "\n"
+    listed = [f"- L{number}: {_code(readable(lemma))}" for lemma, number in lemmas.items()]
+    lines += _part("Lemmas, each proved in the log", listed)
+    axioms = sorted({name for usage in used.values() for name in usage.axioms})
+    listed = [f"- {_escaped(name)}: {_code(' '.join(AXIOMS[name].split()))}" for name in axioms]
+    return "\n".join(lines + _part("Axioms named above", listed)) + "\n"
 
 
 def render(report: Report, options: Options = PLAIN) -> str:

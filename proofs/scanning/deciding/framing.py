@@ -57,9 +57,8 @@ class Framing:
         """Why no refutation of it would count."""
         if self.statement.doubt:
             return self.statement.doubt
-        if self.statement.cue in _SUPPOSING or self.statement.role is Role.CONDITION:
-            return Skip.ASKED
-        if self.prose.is_alternative:
+        is_supposed = self.statement.cue in _SUPPOSING or self.prose.is_alternative
+        if is_supposed or self.statement.role is Role.CONDITION:
             return Skip.ASKED
         return Skip.FRAGMENT if self.prose.continues_the_formula else None
 

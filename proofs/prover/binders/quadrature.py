@@ -55,10 +55,10 @@ def _fitted(at: Opened, ends: tuple[Term, Term], degree: int) -> Piece:
     errors = [abs(fit(x) - y) for x, y in zip(grid, exact, strict=True)]
     if not all(map(arb.is_finite, errors)):
         raise Stuck
-    error = max(rational(max(e.upper() for e in errors)) or 0, LEAST_ERROR)
+    error = max(rational(max(e.upper() for e in errors)) or fmpq(0), LEAST_ERROR)
     reach = (abs(low) + abs(high) + 1).upper().ceil().fmpq()
     unit = fmpq(1, 2 ** int((16 * (degree + 1) * reach**degree / error).ceil()).bit_length())
-    rounded = [unit * ((rational(c) or 0) / unit + fmpq(1, 2)).floor() for c in fit.coeffs()]
+    rounded = [unit * ((rational(c) or fmpq(0)) / unit + fmpq(1, 2)).floor() for c in fit.coeffs()]
     return Piece(*ends, rounded or [fmpq(0)], simplest_between(3 * error / 2, 2 * error))
 
 

@@ -21,6 +21,8 @@ from .signs import from_stripped, sign_of, strip
 from .simplifier import simplify_arguments
 
 MAX_FREE_STEPS = 10
+WORK_PER_METHOD = 120  # for each level of depth
+SECOND_TURN = 6  # shares
 
 
 class Goal(NamedTuple):
@@ -119,6 +121,30 @@ def _branches_on_opaque(goal: Goal) -> bool:
     )
 
 
+def _in_turns(ctx: Context, goal: Goal, methods: list[Method]) -> Node | None:
+    """Each method gets a share of work, so that a hopeless one does not keep the rest waiting.
+
+    The first that runs out of it then gets a larger one.
+    """
+    search, unfinished = ctx.search, list[Method]()
+    share = WORK_PER_METHOD * (search.depth + 1)
+
+    def turn(method: Method, work: int) -> Node | None:
+        try:
+            with search.allowing(search.depth, work):
+                return first_success(ctx, goal, [method])
+        except Stuck:
+            unfinished.append(method)
+            return None
+
+    search.sharing = True
+    try:
+        proof = next(filter(None, (turn(method, share) for method in methods)), None)
+        return proof or (turn(unfinished[0], SECOND_TURN * share) if unfinished else None)
+    finally:
+        search.sharing = False
+
+
 @proves("lt", "le")
 def _inequality(ctx: Context, formula: Term) -> Node | None:
     stronger = ctx.recall(lt(*formula.args))
@@ -170,7 +196,7 @@ def _inequality(ctx: Context, formula: Term) -> Node | None:
         entries = [entry for entry in entries if not (entry.costly and search.asking)]
         ready = [entry.method for entry in entries if entry.least_depth <= search.depth]
         search.cut_off |= len(ready) < len(entries)
-        proof = first_success(ctx, goal, ready)
+        proof = (first_success if search.asking or search.sharing else _in_turns)(ctx, goal, ready)
     proof = proof or last_resort(ctx, formula)
     if proof is None and hopeful and not search.asking:
         search.left_open = search.left_open or formula

@@ -57,6 +57,7 @@ class Search:
     least_depth: int = 0  # down to which failures at one goal lower the depth for the next try
     free_steps: int = 0  # on the way to the goal at hand, which have cost no depth
     asking: Asking = Asking.NO
+    sharing: bool = False  # whether an enclosing goal has shared out the work among its methods
     cut_off: bool = False  # whether more depth could have helped
     doubts: int = 0  # side questions that got no answer
     lasting_doubts: int = 0  # those for which a binder is worth simplifying again

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from flint import arb
+from flint import arb, fmpq
 from flint import ctx as arithmetic
 
 from ...kernel.terms import ZERO, Term, make, num
@@ -36,6 +36,6 @@ def approach_of(term: Term, x: Term) -> Approach:
             for slow in (False, True):
                 needs = points.values((term - limit) * (make("log", x) if slow else x))
                 sizes = [abs(need).upper() for need in needs]
-                if sizes[-1] <= 1.01 * sizes[-2] + 1e-30 and (most := rational(max(sizes))):
-                    return Approach(limit, num((2 * most).ceil()), slow)
+                if sizes[-1] <= sizes[-2] * 1.01 + 1e-30 and (most := rational(max(sizes))):
+                    return Approach(limit, num(fmpq((2 * most).ceil())), slow)
     raise Stuck

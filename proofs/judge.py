@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from .citations import Citation, Citations, cited
+from .citations import AT_A_POINT, Citation, Citations, cited
 from .kernel.errors import Rejected, require
 from .kernel.rules import Checker
 from .kernel.terms import Term, conjunction
@@ -17,7 +17,6 @@ from .outline import Context, Item, Kind
 from .results import Consistency, Result, Run, Verdict
 from .values import values_at
 
-AT_A_POINT = (Finding.REFUTED, Finding.UNDEFINED)
 VERDICTS = (Finding.PROVED, Finding.VACUOUS, *AT_A_POINT)
 _MISSING = Answer(None, "the log holds no certificate")
 
@@ -51,11 +50,15 @@ class _Judge:
             self.log.name, item.name, _statement(item), item=item, context=context, **fields
         )
 
-    def claimed(self, item: Item, context: Context) -> dict[str, Any]:
-        claim = context.claim(item.term)
+    def note_citation(self, item: Item) -> None:
         if item.kind is Kind.CITATION:
             with suppress(Rejected):  # then no certificate can confirm it
-                self.citations.add(Citation(item.name, item.note, cited(claim)[1]))
+                schema = cited(self.log.outline.claim(item))[1]
+                self.citations.add(Citation(item.name, item.note, schema))
+
+    def claimed(self, item: Item, context: Context) -> dict[str, Any]:
+        claim = context.claim(item.term)
+        self.note_citation(item)
         fields = self.confirmed(item, Question.STATEMENT, claim, VERDICTS)
         if fields["verdict"] is not Verdict.PROVED:
             if item.kind is Kind.ERRATUM:
@@ -85,7 +88,7 @@ class _Judge:
             return {"verdict": Verdict.UNKNOWN, "reason": reason, "left_open": answer.left_open}
         try:
             require(evidence.finding in expected, "it answers another question")
-            schemas = confirm(claim, evidence, self.checker)
+            schemas = self.citations.confirm(claim, evidence, self.checker)
         except Rejected as error:
             return {"verdict": Verdict.UNKNOWN, "reason": f"the certificate is rejected: {error}"}
         fields: dict[str, Any] = {
@@ -123,7 +126,9 @@ class _Judge:
 def _default_reason(evidence: Evidence) -> str | None:
     if evidence.finding is Finding.UNDEFINED:
         what = show(evidence.subterm) if evidence.subterm else "the statement"
-        return f"{what} has no value at a point where the hypotheses hold"
+        counted = evidence.subterm and evidence.subterm.op in ("between", "from")
+        hint = "; the ends of a range must be integers, so declare them" if counted else ""
+        return f"{what} has no value at a point where the hypotheses hold{hint}"
     reasons = {
         Finding.REFUTED: "false at a point where the hypotheses hold",
         Finding.VACUOUS: "the hypotheses contradict each other",
@@ -135,6 +140,8 @@ def judge_aside(log: Log, checker: Checker, term: Term, context: Context, answer
     """The result for a formula that is no item of the log."""
     item = Item(Kind.STEP, "formula", "formula", term)
     decider = _Judge(replace(log, answers={(item, Question.STATEMENT): answer}), checker)
+    for earlier in log.outline.contexts:
+        decider.note_citation(earlier)
     fields = decider.confirmed(item, Question.STATEMENT, context.claim(term), VERDICTS)
     return Result(log.name, item.name, _statement(item), item=item, context=context, **fields)
 

@@ -13,13 +13,13 @@ from itertools import islice
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from .citations import Citation, Citations, cited
-from .judge import AT_A_POINT, VERDICTS, shown_consistent
+from .citations import AT_A_POINT, Citation, Citations, cited
+from .judge import VERDICTS, shown_consistent
 from .kernel.errors import Rejected
 from .kernel.rules import Checker, Proof
 from .kernel.syntax import read
 from .kernel.terms import TRUE, Term, conjunction
-from .kernel.verdicts import Claim, Evidence, Finding, confirm
+from .kernel.verdicts import Claim, Evidence, Finding
 from .logs.content import Answer, Log, Question
 from .notation.printer import readable, show
 from .outline import Context, Item, Kind, is_arithmetic
@@ -185,7 +185,7 @@ class Search:
             ):
                 continue
             try:
-                schemas = confirm(claim, answer.evidence, self.checker)
+                schemas = self.citations.confirm(claim, answer.evidence, self.checker)
             except Rejected:
                 continue
             if all(map(self.citations.find, schemas)):
@@ -239,7 +239,8 @@ class Search:
         ]
         steps = tuple(map(self.established, earlier))
         consistent = claim.hypotheses in self.satisfied
-        help_ = Help(steps, tuple(uses), point, hypotheses, consistent, work)
+        at_points = None if method == "satisfy" else self.citations.at_points(claim)
+        help_ = Help(steps, tuple(uses), point, hypotheses, consistent, at_points, work)
         for _ in range(2):
             outcome = getattr(self.prover, method)(claim, help_, timeout)
             if outcome.evidence is None:
@@ -250,7 +251,7 @@ class Search:
                 try:
                     evidence = _reread(outcome.evidence, printer)
                     help_ = replace(help_, point=evidence.point)
-                    confirm(claim, evidence, self.checker)
+                    self.citations.confirm(claim, evidence, self.checker)
                 except Rejected:
                     continue
                 return Answer(evidence, outcome.reason)

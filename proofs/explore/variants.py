@@ -43,11 +43,10 @@ class Workbench:
     def of_result(result: Result, run: Run) -> Workbench:
         log = Log(None, None, Outline())
         search = Search(log, run.checker, (), 0)
-        citations = {citation for other in run.results for citation in other.citations}
-        for citation in citations:
-            search.citations.add(citation)
         held = set(holding(run))
         for other in run.results:
+            for citation in other.citations if other.item.kind is Kind.CITATION else ():
+                search.citations.add(citation)
             answer = run.log.answers.get((other.item, Question.STATEMENT))
             evidence = answer and answer.evidence
             if answer and evidence and evidence.finding is Finding.PROVED and other.item in held:

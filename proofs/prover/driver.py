@@ -87,7 +87,9 @@ class _Attempt:
     def __init__(self, prover: Prover, claim: Claim, help: Help) -> None:
         self.prover, self.claim, self.shared = prover, claim, prover.workspace
         self.setting = Setting(claim, help, self.shared, prover.checker)
-        self.proving, self.points = Proving(self.setting), PointSearch(self.setting)
+        at_points = Setting(help.at_points or claim, help, self.shared, prover.checker)
+        self.proving = Proving(self.setting)
+        self.points = PointSearch(self.setting if at_points.claim is claim else at_points)
         self.search = self.proving.search
 
     def run(self, task: "Callable[[_Attempt], Evidence | None]", timeout: float) -> Outcome:
@@ -110,7 +112,9 @@ class _Attempt:
                 with self.shared.search.allowing(0, self.setting.help.work):
                     evidence = task(self)
                 if evidence is not None:
-                    citations = confirm(self.claim, evidence, self.prover.checker)
+                    general = evidence.finding in (Finding.PROVED, Finding.VACUOUS)
+                    claim = self.claim if general else self.points.claim
+                    citations = confirm(claim, evidence, self.prover.checker)
                     return Outcome(evidence, citations, self.remark(evidence))
             reason = self.proving.stage or "no method applies, and no counterexample was found"
         except OutOfTime:

@@ -44,13 +44,14 @@ class Use:
 
 @dataclass(frozen=True)
 class Help:
-    """Everything here only guides the search."""
+    """Apart from `at_points`, everything here only guides the search."""
 
     earlier: tuple[Established, ...] = ()
     uses: tuple[Use, ...] = ()
     point: Mapping[str, Term] = field(default_factory=dict)  # of a counterexample or a model
     hypotheses: tuple[Term, ...] | None = None  # if given, a proof may use only these
     consistent: bool = False  # whether a point is known for the arithmetic hypotheses
+    at_points: Claim | None = None  # the claim with all that a counterexample must meet
     work: float = float("inf")  # a limit that is counted, and so the same on any machine
 
 

@@ -118,6 +118,8 @@ def configured(
     jobs = settings.jobs if jobs is None else jobs
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise InputError(f"the number of jobs must be a positive whole number, not {jobs!r}")
+    if not isinstance(documents, bool) and not os.path.isdir(documents):
+        raise InputError("there is no such folder of documents", os.fspath(documents))
     return settings._replace(
         documents=settings.documents if isinstance(documents, bool) else Path(documents),
         log=settings.log if log is None or isinstance(log, bool) else Path(log),

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Container, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from os import PathLike, fspath
 from typing import Any
 
@@ -30,6 +30,8 @@ from .ties import ITSELF, Tie, Ties
 
 Statement = Any  # a lambda, text, or a sympy object
 Symbols = Iterable[Any]  # sympy symbols, or their names
+# For a file that is being run: its namespace, and the line of each derivation that it makes.
+RECORDINGS: list[tuple[dict[str, Any], dict[Derivation, int | None]]] = []
 _OUR_FRAMES = (__name__, f"{__package__}.api", "contextlib")
 
 
@@ -95,6 +97,10 @@ class Derivation:
         self._section: tuple[str, ...] = ()
         self._titles: dict[tuple[str, ...], set[str]] = {}
         self._unnamed = 0
+        self._unentered: dict[object, InputError] = {}  # sections that wait for their `with`
+        for namespace, made in RECORDINGS[-1:]:
+            if sys._getframe(1).f_globals is namespace:
+                made[self] = _caller()[1]
         with _located():
             self._declare(integers, random, functions)
 
@@ -116,9 +122,6 @@ class Derivation:
         if not isinstance(symbol, str) and function != is_function_symbol(symbol):
             needed = "a sympy Function" if function else "a Symbol, as it has no parameters"
             raise InputError(f"to be defined like this, {name} must be {needed}")
-        definitions = self.outline.context(self._section).definitions
-        if any(item.symbol == name and item.section == self._section for item in definitions):
-            raise InputError(f"{name} is defined twice in one section; open another to reuse it")
         random = is_random(term, scope)
         term = as_logged(of_outcome(term) if random else term)
         label = _unused(f"definition of {name}", self.outline.names)
@@ -247,7 +250,6 @@ class Derivation:
         found = [i for i in items if i.kind is Kind.HYPOTHESIS and core(i.term) in terms]
         return found if {core(item.term) for item in found} == terms else []
 
-    @contextmanager
     def section(
         self,
         title: str,
@@ -256,38 +258,58 @@ class Derivation:
         integers: Symbols = (),
         random: Symbols = (),
         functions: Symbols = (),
-    ) -> Iterator[Derivation]:
+    ) -> AbstractContextManager[Derivation]:
         """Hypotheses, definitions and declarations made inside end with the `with` block.
 
         In the document it starts at the heading of this title, or at the quoted words `starts`.
         """
-        outer = self._scope, self._section
-        try:
-            with _located():
-                titles = self._titles.setdefault(self._section, set())
-                title = _unused(_label(title, "a section's title"), titles)
-                titles.add(title)
-                self._scope, self._section = self._scope.copy(), (*self._section, title)
-                self.ties.starts[self._section] = starts and _label(starts, "starts"), _caller()
-                self._declare(integers, random, functions)
-            yield self
-        finally:
-            self._scope, self._section = outer
+        return self._block(
+            "section", title, starts, lambda: self._declare(integers, random, functions)
+        )
 
-    @contextmanager
-    def example(self, title: str, values: Any, **options: Any) -> Iterator[Derivation]:
+    def example(
+        self, title: str, values: Any, *, starts: str | None = None, **declarations: Symbols
+    ) -> AbstractContextManager[Derivation]:
         """A section that assumes values: `{d: 10, eps: "0.1"}`, or a lambda of equations."""
-        with self.section(title, **options):
-            with _located():
-                if returns_values(values, self._scope):
-                    links = [
-                        Link(surely(self._equation(name, value), self._scope))
-                        for name, value in read_values(values, self._scope).items()
-                    ]
-                else:
-                    links = [link for part in listed(values) for link in self._links(part, True)]
-                self._assume(links, None)
-            yield self
+
+        def begin() -> None:
+            self._declare(**declarations)
+            if returns_values(values, self._scope):
+                links = [
+                    Link(surely(self._equation(name, value), self._scope))
+                    for name, value in read_values(values, self._scope).items()
+                ]
+            else:
+                links = [link for part in listed(values) for link in self._links(part, True)]
+            self._assume(links, None)
+
+        return self._block("example", title, starts, begin)
+
+    def _block(
+        self, kind: str, title: str, starts: str | None, begin: Callable[[], None]
+    ) -> AbstractContextManager[Derivation]:
+        @contextmanager
+        def entered() -> Iterator[Derivation]:
+            del self._unentered[begin]
+            outer = self._scope, self._section
+            try:
+                with _located():
+                    self._open(title, starts)
+                    begin()
+                yield self
+            finally:
+                self._scope, self._section = outer
+
+        reason = f"this {kind} is never entered; put `with` before it, and indent what it holds"
+        self._unentered[begin] = InputError(reason, *_caller())
+        return entered()
+
+    def _open(self, title: str, starts: str | None) -> None:
+        titles = self._titles.setdefault(self._section, set())
+        title = _unused(_label(title, "a section's title"), titles)
+        titles.add(title)
+        self._scope, self._section = self._scope.copy(), (*self._section, title)
+        self.ties.starts[self._section] = starts and _label(starts, "starts"), _caller()
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         from .reports.notebook import of_derivation
@@ -299,7 +321,9 @@ class Derivation:
             raise InputError(f"an example gives values to variables; use define for {name}")
         return eq(read_symbol(name, self._scope), value)
 
-    def _declare(self, integers: Symbols, random: Symbols, functions: Symbols) -> None:
+    def _declare(
+        self, integers: Symbols = (), random: Symbols = (), functions: Symbols = ()
+    ) -> None:
         scope, context = self._scope, self.outline.context(self._section)
         scope.functions.update(map(scope.name, listed(functions)))
         in_use = {n for item in context.hypotheses + context.definitions for n in item.term.free}
@@ -351,6 +375,8 @@ class Derivation:
             self._add(kind, f"{name}.{number}" if len(links) > 1 else name, name, link, **fields)
 
     def _add(self, kind: Kind, name: str, group: str, link: Link, **fields: Any) -> None:
+        if self._unentered:
+            raise self._unentered.popitem()[1]
         self._assume_ranges(link.term.free)
         file, line = (link.file, link.line) if link.file else _caller()
         self.outline.add(Item(kind, name, group, link.term, self._section, file, line, **fields))

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from types import ModuleType, TracebackType
 
-from .derivation import Derivation
+from .derivation import RECORDINGS, Derivation
 from .errors import InputError
 from .notation.python_text import limit_met
 from .notation.source_files import compile_file
@@ -105,14 +105,22 @@ def _explained(error: BaseException, file: str) -> InputError:
 
 def load(path: Path) -> dict[str, Derivation]:
     """The file's derivation under the file's name; several are named `FILE.VARIABLE`."""
+    made: dict[Derivation, int | None] = {}
     with _importable(path) as module, redirect_stdout(sys.stderr):  # stdout is the report's
+        RECORDINGS.append((vars(module), made))
         try:
             exec(compile_file(path), vars(module))
         except (Exception, SystemExit) as error:
             raise _explained(error, str(path)) from None
+        finally:
+            RECORDINGS.pop()
     names = {value: name for name, value in vars(module).items() if isinstance(value, Derivation)}
     if not names:
         raise InputError("nothing to check: the file makes no Derivation", str(path))
+    for derivation, line in made.items():
+        if derivation not in names and derivation.outline.items:
+            reason = "this Derivation would go unchecked; keep it in a variable of its own"
+            raise InputError(reason, str(path), line)
     if len(names) == 1:
         return {path.stem: next(iter(names))}
     return {f"{path.stem}.{name}": derivation for derivation, name in names.items()}

@@ -78,6 +78,9 @@ class Context:
         """With one more hypothesis or definition. A definition hides its letter's earlier use."""
         if item.kind is Kind.HYPOTHESIS:
             return Context((*self.hypotheses, item), self.definitions)
+        if any((d.symbol, d.section) == (item.symbol, item.section) for d in self.definitions):
+            reason = f"{item.symbol} is defined twice in one section; open another to reuse it"
+            raise InputError(reason)
         hypotheses, definitions = (
             tuple(other for other in items if other.symbol != item.symbol)
             for items in (self.hypotheses, self.definitions)

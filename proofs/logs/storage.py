@@ -18,6 +18,7 @@ from ..kernel.syntax import read
 from ..kernel.verdicts import Evidence, Finding
 from ..notation.printer import show
 from ..outline import Item, Kind, Outline
+from .coherence import require_plain_reading
 from .content import Answer, Log, Question
 from .tables import TableReader, TableWriter, compact
 
@@ -195,6 +196,7 @@ class StoredLog:
                 item = self._item(row)
                 log.outline.add(item)
                 log.answers |= {(item, q): self._answer(row[q]) for q in Question if q in row}
+            require_plain_reading(log)
             return log
 
     def _item(self, row: Json) -> Item:

@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpz
 
-from ..kernel.syntax import Unreadable
+from ..kernel.syntax import MAX_DIGITS, Unreadable
 from .scope import Scope, is_function_symbol, is_symbol, is_sympy
 from .vocabulary import WORDS
 
@@ -60,8 +60,9 @@ def _fraction(top: Any, bottom: Any) -> str:
 
 
 def _float(value: Any) -> str:
-    text = str(Decimal(str(value)).normalize())
-    short = len(Decimal(text).as_tuple().digits) <= MAX_FLOAT_DIGITS
+    number = Decimal(str(value)).normalize()
+    short = len(number.as_tuple().digits) <= MAX_FLOAT_DIGITS
+    text = f"{number:f}" if 0 < number.adjusted() < MAX_DIGITS else str(number)  # not 1E+2 for 100
     if not short or type(value)(text, precision=value._prec)._mpf_ != value._mpf_:
         remedy = "use Rational, or write the statement as `lambda: ...`"
         raise Unreadable(f"the Float {value} is not a short decimal; {remedy}")

@@ -15,13 +15,15 @@ _SIGNS = str.maketrans(
     | {"\N{MULTIPLICATION SIGN}": "*", "\N{ZERO WIDTH NO-BREAK SPACE}": None}
 )
 _REMEDIES = {
+    r"=>|=<": "write >= or <= for a comparison, and Implies(a, b) for an implication",
+    r"\b(for|if|where|when)\b": "variables range over all reals; give conditions as hypotheses",
     r"(?<![<>=!])=(?!=)": "write == for an equation",
     r"[\\$]": "write Python syntax, such as log(x)/2, or put all of the LaTeX between $ signs",
-    r"[⁰¹²³⁴-⁹]": "write ** for a power",
     r"\|": "write Abs(x), not |x|",
     r"!(?!=)": "write factorial(n), not n!",
     r"\b\d+(\.\d*)? ?[^\W\d]|\) ?\w": "write * for a product",
 }
+_NUMBER_SETS = "\u2115\u2124\u211a\u211d"  # the double-struck N, Z, Q and R
 _LIMITS = {  # that Python's parser meets first
     "integer string conversion": f"a numeral may have at most {MAX_DIGITS:,} digits",
     "too many nested": f"the brackets are nested more than {MAX_DEPTH} deep",
@@ -39,8 +41,15 @@ def parse_text(text: str) -> ast.expr:
     """The tree of a text, on one line. Each numeral's node holds its spelling as its `kind`."""
     if len(text) > MAX_CHARACTERS:
         raise Unreadable(f"a statement may have at most {MAX_CHARACTERS:,} characters")
-    if sign := re.search(r"\bis\b|[#ⁿⁱ]", text):
+    if sign := re.search(r"\bis\b|#", text):
         raise Unreadable(f"`{sign[0]}` is not part of the statement syntax")
+    for letter in re.findall(r"[^\x00-\x7f]", text):  # Python would take these for parts of names
+        if unicodedata.decomposition(letter).startswith("<super>"):
+            raise Unreadable(
+                f"`{letter}` is not part of the statement syntax; write ** for a power"
+            )
+        if letter in _NUMBER_SETS:
+            raise Unreadable(f"`{letter}` is no set here; variables are real, or declared integer")
     source = " ".join(unicodedata.normalize("NFC", text).translate(_SIGNS).split())
     if not source:
         raise Unreadable("the statement is empty")

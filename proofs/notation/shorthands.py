@@ -5,18 +5,40 @@ syntax, so a reader sees what a shorthand stood for.
 """
 
 import ast
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 
 from flint import fmpq
 
+from ..kernel.signature import BINDERS
 from ..kernel.syntax import NAMED, Reader
-from ..kernel.terms import Term, abstract, conjunction, fill, implies, make, num, substitute, var
+from ..kernel.terms import (
+    Term,
+    abstract,
+    conjunction,
+    fill,
+    implies,
+    make,
+    num,
+    substitute,
+    subterms,
+    var,
+)
 from ..suggestions import nearest
-from .printer import fresh_name
+from .printer import RESERVED, fresh_name
 from .scope import AMBIENT_LAW, OUTCOME, Scope
 
 ALIASES = {"ln": "log", "abs": "Abs", "max": "Max", "min": "Min", "ceil": "ceiling"}
+_INDEX = re.compile(r"([i-n]|ell)([\d_]\w*)?")
+_COUNTER = re.compile(r"[a-wA-Z]([\d_]\w*)?")  # an integer, if its range ends in another letter
+_MISSING = {
+    "log2": "log(x, 2)", "log10": "log(x, 10)", "lg": "log(x, 2)", "log1p": "log(1 + x)",
+    "expm1": "exp(x) - 1", "erfc": "1 - erf(x)", "cot": "cos(x)/sin(x)",
+    "asin": "atan(x/sqrt(1 - x**2))", "acos": "pi/2 - atan(x/sqrt(1 - x**2))",
+    "asinh": "log(x + sqrt(x**2 + 1))", "acosh": "log(x + sqrt(x**2 - 1))",
+    "atanh": "log((1 + x)/(1 - x))/2",
+}  # fmt: skip
 _EXTREMA = {"Max": "Sup", "Min": "Inf"}
 # How many arguments each takes when its law is left out.
 _UNDER_AMBIENT_LAW = {
@@ -134,6 +156,8 @@ class StatementReader(Reader):
             known = [*NAMED, *self.scope.functions, "Piecewise", "BigO"]
             remedy = f"; write {name}*(...) for a product, or declare it with functions=['{name}']"
             remedy += f" (--function {name})"
+            if spelled_out := _MISSING.get(re.sub("^arc", "a", name)):  # its nearest would mislead
+                known, remedy = [], f"; write {spelled_out}"
             self.refuse(node, f"{name} is not a known function{nearest(name, known, remedy)}")
         return super().call(node, name, args, sort)
 
@@ -154,8 +178,8 @@ class StatementReader(Reader):
         match node:
             case ast.Tuple([ast.Name(name), _, _] as parts) if not self.is_integer(name):
                 ends = [part for end in parts[1:] for part in ast.walk(end)]
-                fixed = all(part.id == "oo" for part in ends if isinstance(part, ast.Name))
-                return name[0] in "xyz" or (fixed and name[0] not in "ijklmn")
+                fixed = all(part.id in RESERVED for part in ends if isinstance(part, ast.Name))
+                return not (_INDEX.fullmatch(name) or (not fixed and _COUNTER.fullmatch(name)))
         return False
 
     def with_law(
@@ -220,6 +244,8 @@ class StatementReader(Reader):
                 count -= name in scope.random
                 self.refuse(node, f"{name} takes {count} argument(s), not {len(args)}")
             sort = body.sort
+            for letter in self.averaged(name):
+                self.refuse(node, f"{name} is taken over the law of {letter}; bind another letter")
             if self.varies(name) or (sort == "f" and not values):
                 term = self.expansion(name, {})
                 for value in values:
@@ -236,6 +262,17 @@ class StatementReader(Reader):
 
     def varies(self, name: str) -> bool:
         return bool(self.binders) and not self.scope.mentioned(name).isdisjoint(self.binders)
+
+    def averaged(self, name: str) -> list[str]:
+        """The bound random letters that stand in a definition under a mean or a probability."""
+        scope, hidden = self.scope, self.scope.random.intersection(self.binders)
+        names = [name, *scope.mentioned(name)] if hidden else []
+        bodies = [
+            parameters_and_body(scope.definitions[n])[1] for n in names if n in scope.definitions
+        ]
+        means = [part for part in subterms(*bodies) if part.op in BINDERS and part.value == OUTCOME]
+        inside = {letter for mean in means for letter in mean.free}
+        return sorted(hidden & inside.union(*map(scope.mentioned, inside)))
 
     def expansion(self, name: str, done: dict[str, Term]) -> Term:
         """A definition written out, so that it varies with the bound letters that it mentions."""

@@ -96,6 +96,8 @@ def read_written(
         tree = source.statement() if source else parse_text(_as_text(statement, scope, sort))
         if several and isinstance(tree, ast.Tuple | ast.List):
             tree = placed(ast.BoolOp(ast.And(), tree.elts), tree)
+        if sort == "f" and isinstance(tree, ast.Tuple):
+            raise Unreadable("join statements with `and`, or give them one by one", tree.lineno)
         return tree, read_tree(tree, scope, sort, source)
 
     with explained(statement):
@@ -119,9 +121,31 @@ def is_random(term: Term, scope: Scope) -> bool:
     return bool(scope.random) and OUTCOME in term.free
 
 
+def _require_outcome_first(formula: Term) -> None:
+    """Refuses a formula that would say something else with "for every outcome" further in."""
+    random = [OUTCOME in part.free for part in formula.args]
+    if OUTCOME not in formula.free:
+        return
+    if formula.op in ("exists", "exists_in"):
+        cause = "what exists could depend on the outcome, or not"
+    elif (formula.op == "implies" and random == [True, False]) or (
+        formula.op == "iff" and not all(random)
+    ):
+        cause = "the condition could be meant of one outcome, or of all"
+    else:
+        onwards = formula.op in ("and", "forall", "forall_in", "implies")
+        for part in formula.args if onwards and (formula.op != "implies" or not random[0]) else ():
+            _require_outcome_first(part)
+        return
+    raise NotationError(
+        f"{cause}; write ForAll(..., {OUTCOME}) around what holds for every outcome"
+    )
+
+
 def surely(formula: Term, scope: Scope) -> Term:
     """A formula about random variables is meant for every outcome."""
     if is_random(formula, scope):
+        _require_outcome_first(formula)
         formula = make("forall", abstract(formula, OUTCOME), value=OUTCOME)
     return as_logged(formula)
 

@@ -112,7 +112,7 @@ def result_lines(result: Result) -> list[Line]:
 def remarks(run: Run) -> list[Line]:
     """What a reader must know of a whole run, beside its results."""
     sources: list[Phrase] = [
-        [Name(c.name), f" ({c.source})" if c.source else ""] for c in run.citations
+        [Name(c.label), f" ({c.source})" if c.source else ""] for c in run.citations
     ]
     lines = labelled("assumed", sources)
     lines += hypothesis_lines("not shown consistent", run.not_shown_consistent)

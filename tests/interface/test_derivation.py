@@ -1,7 +1,7 @@
 """Writing a derivation: scopes, chains, reasons, errata and citations."""
 
 import pytest
-from sympy import Function, Symbol, log, sqrt, symbols
+from sympy import Float, Function, Symbol, log, sqrt, symbols
 
 import proofs
 from proofs import Approx, Derivation, Derivative, ForAll, InputError, Step
@@ -292,3 +292,120 @@ def test_a_mistake_in_writing_names_its_place(mistake, message):
         mistake(Derivation())
     assert message in str(caught.value)
     assert caught.value.file == __file__ and caught.value.line
+
+
+def citing(*statements, **declarations):
+    doc = Derivation(functions=["f", "g"], **declarations)
+    for number, statement in enumerate(statements):
+        doc.cite(f"book {number}", statement, source="A Book")
+    return doc
+
+
+@pytest.mark.parametrize(
+    ("citations", "statement"),
+    [
+        (["g(x + y) == g(x) + g(y)"], "g(3*x) == 3*g(x)"),
+        (["f(x) >= g(x)", "g(x) >= 0"], "f(1) + f(2) >= 0"),
+    ],
+)
+def test_a_point_against_a_citation_refutes_nothing(citations, statement):
+    doc = citing(*citations)
+    doc.step("follows", statement)
+    doc.erratum("no slip", written=statement, corrected="1 > 0")
+    report = check(doc, timeout=1)
+    assert report["follows"].verdict in ("proved", "unknown")
+    assert report["no slip"].verdict == "unknown"
+
+
+def test_a_point_that_meets_the_citations_refutes():
+    doc = citing("f(x) >= 1")
+    doc.step("too much", "f(0) >= 2")
+    doc.step("unrelated", "g(0) >= 2")
+    assert verdicts(doc) == {"book 0": "cited", "too much": "refuted", "unrelated": "refuted"}
+
+
+def test_a_new_citation_outdates_a_cached_counterexample(tmp_path):
+    for citations, verdict in (([], "refuted"), (["f(x) >= 0"], "proved")):
+        doc = citing(*citations)
+        doc.step("sum", "f(1) + f(2) >= 0")
+        assert proofs.check(doc, log=tmp_path)["sum"].verdict == verdict
+
+
+def test_a_citation_speaks_of_one_law_of_the_outcome():
+    (citation,) = check(citing("Expectation(X) == c", random=["X"])).runs[0].citations
+    assert citation.formula.startswith("for all c: ")
+
+
+@pytest.mark.parametrize("opener", [lambda d: d.section("A"), lambda d: d.example("A", {x: 1})])
+def test_a_section_without_its_with_is_refused(opener):
+    doc = Derivation()
+    opener(doc)
+    with pytest.raises(InputError, match="never entered; put `with` before it"):
+        doc.assume("x > 0")
+
+
+def test_a_derivation_that_is_overwritten_is_refused(tmp_path):
+    file = tmp_path / "two.py"
+    file.write_text(
+        "from proofs import Derivation, prove\nprove('1 > 0')\n"
+        "doc = Derivation()\ndoc.step('a', '1 < 0')\ndoc = Derivation()\ndoc.step('b', '0 < 1')\n"
+    )
+    with pytest.raises(InputError, match=r"two\.py:3: this Derivation would go unchecked"):
+        check(file)
+
+
+@pytest.mark.parametrize(
+    ("statement", "cause"),
+    [
+        ("Exists(Abs(X) <= B, B)", "could depend on the outcome"),
+        ("Implies(c > 0, ForAll(Exists(X == B, B), y))", "could depend on the outcome"),
+        ("Implies(X >= 0, Expectation(X) >= 0)", "one outcome, or of all"),
+        ("Equivalent(Variance(X) == 0, X == c)", "one outcome, or of all"),
+        ("Expectation((X - mu)**2, (X, Bernoulli(1/2, 0, 1))) == 0", "bind another letter"),
+        ("Expectation(Y, (X, Bernoulli(1/2, 0, 1))) == 0", "bind another letter"),
+    ],
+)
+def test_a_random_statement_with_two_meanings_is_refused(statement, cause):
+    doc = Derivation(random=["X"])
+    doc.define("mu", "Expectation(X)")
+    doc.define("Y", "X - mu")
+    with pytest.raises(InputError, match=cause):
+        doc.step("a", statement)
+
+
+def test_the_outcome_can_be_bound_where_it_is_meant():
+    doc = Derivation(random=["X"])
+    doc.step("sure", "Implies(ForAll(X <= 1, omega), Probability(X <= 1) == 1)")
+    doc.step("pointwise", "Implies(X > 1, Exists(0 < y < X, y))")
+    assert set(verdicts(doc).values()) == {"proved"}
+
+
+@pytest.mark.parametrize(
+    ("claim", "words"),
+    [
+        ("ForAll(lambda**2 >= lambda, (lambda, 0, 1))", "reals or integers"),
+        ("Sup(mu*(1 - mu), (mu, 0, 1)) == 0", "reals or integers"),
+        ("Max(nu*(1 - nu), (nu, 0, n)) == 0", "reals or integers"),
+        ("ForAll(sin(t) >= 0, (t, 0, pi))", "reals or integers"),
+        ("e\u02e3 >= 1 + x", r"write \*\* for a power"),
+        ("x\u00b2 >= 0", r"write \*\* for a power"),
+        ("n in \u2124", "declared integer"),
+        ("log2(8) == 3", r"write log\(x, 2\)"),
+        ("arcsin(x) > 0", "write atan"),
+        ("x**2 => 0", "write >= or <="),
+        ("exp(x) > 0 for all x", "give conditions as hypotheses"),
+        ("x > 0, y > 0", "join statements with `and`"),
+    ],
+)
+def test_what_could_be_misread_is_refused_with_its_remedy(claim, words):
+    with pytest.raises(InputError, match=words):
+        proofs.prove(claim)
+
+
+def test_a_captured_float_is_rounded_to_its_units_at_least():
+    hundred = Float(100)
+    assert proofs.prove(lambda: Approx(140, hundred)).verdict == "refuted"
+
+
+def test_a_range_without_a_value_asks_for_integers():
+    assert "must be integers" in proofs.prove("Sum(k, (k, 1, n)) == n*(n + 1)/2").reason

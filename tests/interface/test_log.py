@@ -245,6 +245,8 @@ def forge_with_an_axiom():
 def test_whatever_a_log_assumes_is_printed(logged, cli):
     forge_with_an_axiom()
     assert "assumed: an unnamed assumption\n    for all x, y: y < x" in cli("replay", LOG).out
+    for form in ("github", "junit"):
+        assert "assumption: for all x, y: y " in cli("replay", LOG, "--format", form).out
 
 
 def test_the_cache_cannot_bring_an_axiom(logged, project):
@@ -343,3 +345,26 @@ def test_the_log_of_one_claim_replays(cli):
     assert cli("prove", "x > 0", "--log", "b.json").code == 1
     assert "x > -1" in cli("replay", "a.json").out
     assert [cli("replay", name).code for name in ("a.json", "b.json")] == [0, 1]
+
+
+def slope_of_a_definition(content):
+    item(content, "value")["statement"] = "Derivative(L, (x, x)) == 0"
+
+
+def entered_twice(content):
+    content["items"][0]["section"] = ["one"]
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (slope_of_a_definition, "seems to vary with a bound one"),
+        (entered_twice, "entered twice"),
+        (lambda content: content.update(derivation=None), "single claim"),
+    ],
+)
+def test_a_log_that_would_read_as_something_else_is_rejected(logged, change, words):
+    change(logged)
+    save(logged)
+    with pytest.raises(proofs.LogRejected, match=words):
+        proofs.replay(LOG)

@@ -53,7 +53,7 @@ def render(report: Report, options: Options = PLAIN) -> str:
     noted = [result for result in report if not result.ok or result.item.written]
     lines = [_annotation(result) for result in sorted(noted, key=lambda result: result.ok)]
     for run in report.runs:
-        texts = [f"assumed: {citation.name}" for citation in run.citations]
+        texts = [f"assumed: {citation.label}" for citation in run.citations]
         texts += [coverage_line(run.coverage)] if run.coverage else []
         lines += map(_plain_line, [*texts, ending(run)])
     return "\n".join(lines)

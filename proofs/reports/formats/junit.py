@@ -59,7 +59,7 @@ def _case(result: Result) -> _Case:
 
 
 def _run_suite(run: Run) -> Element:
-    notes = [f"assumed: {citation.name}" for citation in run.citations]
+    notes = [f"assumed: {citation.label}" for citation in run.citations]
     notes += [coverage_line(run.coverage)] if run.coverage else []
     return _suite(run.log.name or "claim", map(_case, filter(is_listed, run.results)), notes)
 

@@ -1,24 +1,27 @@
 """LaTeX where a statement is accepted: `proofs.parse`, and text between `$` signs."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any
 
 from ..errors import NotationError
 from ..kernel.terms import Term
 from .formulas import FormulaError, Notation, canonical, read_statement
+from .formulas.names import is_index
+from .formulas.statement.letters import families
 from .printer import show
-from .scope import Scope
+from .scope import Scope, is_sympy
 
 _DELIMITED = re.compile(r"\s*(?:(\$\$?)(.*)\1|\\[(\[](.*)\\[)\]])\s*", re.DOTALL)
 _LONGEST_QUOTE = 200
+_INDEXED = "[]"  # in `Scope.typeset`, it follows a letter that takes indices
 
 
-def _statement(text: str, notation: Notation, sort: str) -> Term:
+def _statement(text: str, notation: Notation, sort: str, in_use: Container[str] = ()) -> Term:
     match = _DELIMITED.fullmatch(text)
     start, end = match.span(3 if match[2] is None else 2) if match else (0, len(text))
     try:
-        return read_statement(text[start:end], notation, sort)
+        return read_statement(text[start:end], notation, sort, in_use)
     except FormulaError as error:
         quote = f"`{text}`" if len(text) <= _LONGEST_QUOTE else "the formula"
         offset = start + error.offset
@@ -26,24 +29,50 @@ def _statement(text: str, notation: Notation, sort: str) -> Term:
         raise FormulaError(reason, offset, error.readings) from None
 
 
+def _indexed(scope: Scope) -> set[str]:
+    return {name.removesuffix(_INDEXED) for name in scope.typeset if _INDEXED in name}
+
+
 def translated(text: str, scope: Scope, sort: str) -> str:
     """A statement between `$` signs in Python syntax, with the names that are in use."""
     defined = {name for name, value in scope.definitions.items() if value.op == "lambda"}
     known = {*scope.symbols, *scope.definitions, *scope.ranges, *scope.random, *scope.letters}
-    term = _statement(text, Notation(sorted(known), sorted(scope.functions | defined)), sort)
-    scope.typeset |= term.free - known
+    bases = {name for name, symbol in scope.symbols.items() if is_sympy(symbol, "IndexedBase")}
+    indexed = sorted(_indexed(scope) | bases)
+    notation = Notation(sorted(known), sorted(scope.functions | defined), sequences=indexed)
+    term = _statement(text, notation, sort, {*map(canonical, [*scope.letters, *scope.definitions])})
+    scope.typeset |= (term.free - known) | {name + _INDEXED for name in families(term)}
     return show(term)
 
 
 def require_one_spelling(term: Term, scope: Scope) -> None:
     r"""Refuses `eps` after `$\epsilon$`, which would silently be another variable."""
-    typeset = {canonical(name): name for name in scope.typeset}
+    typeset = {canonical(name): name for name in scope.typeset if _INDEXED not in name}
     for name in sorted(term.free - scope.letters):
         earlier = typeset.get(canonical(name), name)
         if earlier != name:
             raise NotationError(
                 f"an earlier LaTeX statement named {name} `{earlier}`; use one name"
             )
+    _require_one_family(term, scope)
+
+
+def _require_one_family(term: Term, scope: Scope) -> None:
+    """Refuses `x[i]` where `x_1` is a variable of its own, if LaTeX wrote either."""
+    names = sorted(term.free | scope.letters | {*scope.definitions})
+    earlier = _indexed(scope)
+    for family in sorted(earlier | {*families(term)}):
+        prefix = canonical(family) + "_"
+        for name in names:
+            index = canonical(name).removeprefix(prefix)
+            is_run = len(index) == 2 and index != "in"  # as in `a_{ij}`
+            is_element = index != canonical(name) and (is_index(index) or is_run)
+            if is_element and (family in earlier or name in scope.typeset):
+                raise NotationError(
+                    f"{name} is a variable of its own, unrelated to {family}[...]; "
+                    f"write it as `{family}[{index}]` in every statement, or rename it"
+                )
+    scope.typeset |= {family + _INDEXED for family in families(term)}
 
 
 def parse(formula: str, variables: Iterable[Any] = (), functions: Iterable[Any] = ()) -> list[Any]:

@@ -51,7 +51,7 @@ sqrt(x) <= 2*exp(-x**2/2) + 1e-3 ⇝ sqrt(x) <= 2*exp(-x**2/2) + 0.001
 \sum_{i=1}^n a_i + b_i ⇝ Sum(a[i] + b[i], (i, 1, n))
 \sum_{i=1}^n a_i - 2\sum_{1\le j\le n} b_j ⇝ Sum(a[i], (i, 1, n)) - 2*Sum(b[j], (j, 1, n))
 x_1 + x_2 + \dots + x_n ⇝ Sum(x[i], (i, 1, n))
-\sqrt[3]{x} + \lfloor \log n\rfloor + \Gamma(a) ⇝ x**(1/3) + floor(log(n)) + gamma(a)
+\sqrt[4]{x} + \lfloor \log n\rfloor + \Gamma(a) ⇝ x**(1/4) + floor(log(n)) + gamma(a)
 p_1(1-p_1) + g(n) + {f_i}(x) ⇝ p_1*(1 - p_1) + g(n) + f_i(x)
 E = mc^2 ⇝ E_ == m*c**2
 x \approx 10.4570 ⇝ Approx(x, 10.457, 0.00005)
@@ -64,10 +64,10 @@ a<b \iff c<d \text{ for } x>0 ⇝ Implies(x > 0, Equivalent(a < b, c < d))
 C,c>0 ⇝ C > 0 and c > 0
 k=1,\ldots,M ⇝ k in Between(1, M)
 x\in(0,1] ⇝ 0 < x <= 1
-\log y\le y \text{ for all } y>0 ⇝ Implies(y > 0, log(y) <= y)
+\log y\le y \text{ for all } y>0 ⇝ ForAll(Implies(y > 0, log(y) <= y), y)
 a \le b ⟺ c \not= d ⇝ Equivalent(a <= b, c != d)
 a &=& b \\ &\le& c \nonumber \\ -x &=& y ⇝ a == b and b <= c and -x == y
-a &= b && \text{by Jensen} \\ &= c \quad (\text{as seen}) \\ &\quad + d ⇝ a == b == c + d
+a &= b \\ &= c \quad (3) \\ &\quad + d ⇝ a == b == c + d
 a &= b & c &= d ⇝ a == b and c == d
 a \overset{(i)}{\le} \underbrace{b+c}_{=0} \textcolor{red}{x} ⇝ a <= (b + c)*x
 \begin{cases} 1 &\text{if } x>0 \\ 0 &\text{else} \end{cases} ⇝ Piecewise((1, x > 0), (0, True))
@@ -79,11 +79,25 @@ def test_arithmetic(text, expected):
     assert core(read_statement(text, sort="?")) is core(read(expected, "?"))
 
 
+IN_A_DOCUMENT = r"""
+a &= b && \text{by Jensen} \\ &= c \quad (\text{as seen}) \\ &\quad + d ⇝ a == b == c + d
+a>1 \iff b>1 \implies c>1 ⇝ Equivalent(a > 1, b > 1) and Implies(b > 1, c > 1)
+a = b \quad -1<x<1 ⇝ a == b and -1 < x and x < 1
+\sqrt[3]{-8} = \sqrt[3]{x} ⇝ -8**(1/3) == x**(1/3)
+"""
+
+
+@pytest.mark.parametrize(("text", "expected"), rows(IN_A_DOCUMENT))
+def test_a_formula_in_a_document(text, expected):
+    assert meaning(text) is core(read(expected))
+
+
 AMBIGUOUS = r"""
 a/bc ⇝ a/b*c ⇝ a/(b*c)
 \log M/n ⇝ log(M)/n ⇝ log(M/n)
 \log 2x ⇝ log(2)*x ⇝ log(2*x)
 \cos(w)^2 ⇝ cos(w)**2 ⇝ cos(w**2)
+\sin(n+1)x ⇝ sin(n + 1)*x ⇝ sin((n + 1)*x)
 |a|b|c| ⇝ Abs(a)*b*Abs(c) ⇝ Abs(a*Abs(b)*c)
 2\frac{1}{2} ⇝ 2*(1/2) ⇝ 2 + 1/2
 x^23 ⇝ x**2*3 ⇝ x**23

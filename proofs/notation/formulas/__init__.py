@@ -1,6 +1,7 @@
 """LaTeX and Unicode formulas to terms, and terms to LaTeX.
 
 links          reads a formula link by link, in every way that it can be read
+statement/     reads a formula as one claim or hypothesis, or refuses
 lexing/        from text to tokens
 grammar/       from tokens to a `draft`
 attempts       repeats the parse for every choice that the text leaves open
@@ -11,11 +12,12 @@ latex_printer  a term as LaTeX
 
 from .errors import FormulaError
 from .latex_printer import to_latex
-from .links import Link, Reading, read_formula, read_statement, spelling, whole
+from .links import Link, read_assumption, read_formula, spelling, whole
 from .names import canonical
-from .notation import Notation
+from .notation import Notation, Reading
+from .statement.reading import read_statement
 
 __all__ = [
-    "FormulaError", "Link", "Notation", "Reading", "canonical", "read_formula", "read_statement",
-    "spelling", "to_latex", "whole",
+    "FormulaError", "Link", "Notation", "Reading", "canonical", "read_assumption", "read_formula",
+    "read_statement", "spelling", "to_latex", "whole",
 ]  # fmt: skip

@@ -36,15 +36,16 @@ def prepared(
     variables: frozenset[str],
     functions: frozenset[str],
     plain: bool,
+    is_statement: bool = False,
 ) -> tuple[Parser, list[chains.Piece]]:
     if len(text) > MAX_CHARACTERS:
         raise FormulaError(f"a formula may have at most {MAX_CHARACTERS:,} characters")
-    tokens = without_layout(arrange(tokenize(text, declared, plain), plain))
+    tokens = without_layout(arrange(tokenize(text, declared, plain), plain), is_statement)
     for token in tokens:
         if token.kind == "mod":
             raise FormulaError("congruences are not read", token.start)
     pieces = chains.pieces(tokens, (0, len(tokens)))
-    return Parser(text, tokens, variables, functions), pieces
+    return Parser(text, tokens, variables, functions, is_statement), pieces
 
 
 def attempts(

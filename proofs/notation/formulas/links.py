@@ -15,14 +15,9 @@ from .grammar import chains, relations
 from .grammar.parser import Parser
 from .lexing.brackets import Span
 from .lexing.tokens import tokenize
-from .notation import Notation
+from .notation import Notation, Reading
 
 _NO_NOTATION = Notation()
-
-
-class Reading(NamedTuple):
-    term: Term
-    opaque: frozenset[str]  # the notation in it that the kernel does not interpret
 
 
 class Link(NamedTuple):
@@ -93,15 +88,23 @@ def whole(links: list[Link], terms: list[Term]) -> Term:
         return _unmarked(joined)
 
 
-def read_statement(text: str, notation: Notation | None = None, sort: str = "f") -> Term:
-    """The one arithmetic meaning of a relation (`f`), an expression (`v`) or either (`?`)."""
-    links = read_formula(text, notation, plain=not any(sign in text for sign in "\\{"))
+def is_plain(text: str) -> bool:
+    return not any(sign in text for sign in "\\{")
+
+
+def read_assumption(text: str, notation: Notation) -> Term:
+    """A relation about a document's letters, which are universal and keep their subscripts."""
+    links = read_formula(text, notation, is_plain(text))
     if not links:
         raise FormulaError("the formula is empty")
     terms = [link.only(opaque=False) for link in links]
     term = whole(links, terms)
     if not term.free <= frozenset().union(*(part.free for part in terms)):
         raise FormulaError("the parts of this formula do not make one statement")
+    return of_sort(term, "f")
+
+
+def of_sort(term: Term, sort: str) -> Term:
     if sort not in (term.sort, "?"):
         raise FormulaError(
             f"{'a relation, such as a <= b,' if sort == 'f' else 'a number'} is needed"
@@ -116,18 +119,24 @@ def _unmarked(term: Term) -> Term:
     return make(term.op, *map(_unmarked, term.args), value=name)
 
 
-def _link(parser: Parser, piece: chains.Piece, notation: Notation) -> Link:
+def blank_link(parser: Parser, piece: chains.Piece) -> Link:
+    """A link's place, before it is read."""
+
     def offsets(span: Span) -> Span:
         end = parser.tokens[span[1] - 1].end
         return (parser.tokens[span[0]].start if span[0] < span[1] else end), end
 
     left, right = piece.left and offsets(piece.left), offsets(piece.right)
-    link = Link(piece.relation, left, right, piece.clause, piece.joint, (), (), None, {})
+    return Link(piece.relation, left, right, piece.clause, piece.joint, (), (), None, {})
+
+
+def _link(parser: Parser, piece: chains.Piece, notation: Notation) -> Link:
+    link = blank_link(parser, piece)
     parser.units = {}
     try:
         found, doubts = attempts(parser, partial(relations.link, parser, piece), link.start)
         with refusing(link.start):
-            readings = dict.fromkeys(Reading(*notation.resolve(term)) for term in found)
+            readings = dict.fromkeys(map(notation.resolve, found))
     except FormulaError as error:
         return link._replace(error=error)
     return link._replace(readings=tuple(readings), doubts=tuple(doubts), units=parser.units)

@@ -81,3 +81,9 @@ def stem_of(name: str) -> str:
     """A canonical name without its accents, font and subscripts."""
     parts = (part for part in name.split("_") if part not in ACCENTS and part not in FONTS.values())
     return next(parts, name)
+
+
+def is_index(subscript: str) -> bool:
+    """Whether a subscript can pick an element: a number or a letter, rather than a word."""
+    stem = stem_of(subscript)
+    return len(stem) == 1 or stem.isdigit() or stem in GREEK

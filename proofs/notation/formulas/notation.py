@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from keyword import iskeyword
+from typing import NamedTuple
 
 from ...kernel.signature import BINDERS
 from ...kernel.syntax import NAMED
@@ -12,11 +14,16 @@ from ..printer import RESERVED
 from . import draft
 from .attempts import drafts
 from .errors import FormulaError
-from .names import canonical, stem_of
+from .names import canonical, is_index, stem_of
 
 _CONSTANTS = {"e": make("e"), "pi": make("pi")}
 _UNDER_A_LAW = ("expect", "probability", "variance")
 _OVER_REALS = ("derivative", "integral", "integral_from", "integral_to", "integral_all")
+
+
+class Reading(NamedTuple):
+    term: Term
+    opaque: frozenset[str]  # the notation in it that the kernel does not interpret
 
 
 class Notation:
@@ -35,7 +42,7 @@ class Notation:
         sequences: Iterable[str] = (),
         log_base: Term | None = None,
     ) -> None:
-        self.log_base = log_base
+        self.log_base, self.is_statement = log_base, False
         variables, functions, sequences = list(variables), list(functions), list(sequences)
         self.spellings: dict[str, list[str]] = {}
         for name in dict.fromkeys([*variables, *functions, *sequences]):
@@ -55,6 +62,12 @@ class Notation:
         for entries in self.table.values():
             entries.sort(key=lambda entry: sum(name[0] == "#" for name in entry[0].free))
 
+    def for_statement(self, sequences: frozenset[str] = frozenset()) -> Notation:
+        """For a formula that stands alone, where a bound subscript is never a label."""
+        notation = copy(self)
+        notation.is_statement, notation.sequences = True, self.sequences | sequences
+        return notation
+
     def spelled(self, name: str, function: bool = False) -> str:
         """The user's own spelling of a canonical name. The letter E is `E_`, as `E` is Euler's."""
         is_reserved = iskeyword(name) or name in (NAMED if function else RESERVED)
@@ -63,10 +76,10 @@ class Notation:
             raise FormulaError(f"{' and '.join(spellings)} are one letter in a formula; rename one")
         return spellings[0]
 
-    def resolve(self, term: Term) -> tuple[Term, frozenset[str]]:
+    def resolve(self, term: Term) -> Reading:
         """A draft's finished term, and the names of the uninterpreted notation in it."""
         resolver = _Resolver(self)
-        return resolver.finish(term, {}), frozenset(resolver.opaque)
+        return Reading(resolver.finish(term, {}), frozenset(resolver.opaque))
 
 
 def _shape(term: Term) -> tuple[str, object]:
@@ -122,6 +135,10 @@ class _Resolver:
         if name is None or name in bound or not symbol.args:
             return name
         binders = {bound[i] for index in symbol.args[1:] for i in index.free if i in bound}
+        if self.notation.is_statement:
+            is_label = not all(is_index(draft.name_of(index) or "") for index in symbol.args[1:])
+            is_element = symbol.args[0].value in self.notation.sequences and not is_label
+            return None if binders or is_element else name
         if name in self.notation.spellings and binders <= set(_OVER_REALS):
             return name
         return None if binders or symbol.args[0].value in self.notation.sequences else name

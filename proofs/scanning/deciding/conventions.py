@@ -27,7 +27,6 @@ from ..text.statements import Fact, Role, Statement
 from .framing import NEAR, Framing
 
 _MAX_DATA = 60
-_CIRCULAR = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 
 
 def _transposed(term: Term, letters: Letters) -> list[Term]:
@@ -68,36 +67,10 @@ def _evaluated(term: Term, statement: Statement) -> Term:
     return transform(term, visit)
 
 
-def _angle(factor: Term) -> Term | None:
-    """The bracketed sum under a circular function. A cotangent is read as a quotient."""
-    function = factor.args[1] if factor.op == "div" else factor
-    is_angle = function.op in _CIRCULAR and function.args[0].op in ("add", "sub")
-    return function.args[0] if is_angle else None
-
-
-def _with_multiple_angles(term: Term) -> Term:
-    """`sin(n + 1)x` is a usual way to write the sine of `(n + 1)x`."""
-
-    def visit(part: Term, level: int, walk: Visit) -> Term | None:
-        if part.op != "mul":
-            return None
-        factors = [walk(part.args[0], level)]
-        for factor in (walk(arg, level) for arg in part.args[1:]):
-            angle = _angle(factors[-1]) if factor.op in ("var", "bound", "pi") else None
-            if angle:
-                factors[-1] = algebra.replace(factors[-1], {angle: angle * factor})
-            else:
-                factors.append(factor)
-        return algebra.product(factors)
-
-    return transform(term, visit)
-
-
 def readings(statement: Statement, letters: Letters) -> list[Term]:
     """With `e` and `pi` also as letters, where the document uses them so."""
     found = [_evaluated(t, statement) if "indexed" in t.free else t for t in statement.terms]
     found = [each for term in found for each in _transposed(filled(term), letters)]
-    found += [_with_multiple_angles(term) for term in found]
     for name in sorted({"e", "pi"} & letters.variables):
         found += [algebra.replace(term, {make(name): var(f"{name}_")}) for term in found]
     return list(dict.fromkeys(found))

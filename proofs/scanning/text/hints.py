@@ -10,7 +10,7 @@ from ...documents.document import Document
 from ...documents.mathematics.occurrences import Occurrence
 from ...documents.passage import Location
 from ...kernel.terms import Term, make, num, var
-from ...notation.formulas import FormulaError, Notation, canonical, read_statement
+from ...notation.formulas import FormulaError, Notation, canonical, read_assumption
 from ...suggestions import nearest
 
 _HINT = re.compile(r"proofs:\s*(\w*)\s*(.*)")
@@ -81,7 +81,7 @@ def _take(hints: Hints, at: Location, word: str, rest: str, number: int) -> None
             hints.assumed.setdefault(number, []).extend(terms)
     elif word == "assume":
         try:
-            term = read_statement(rest.strip("$"), Notation(hints.variables, hints.functions))
+            term = read_assumption(rest.strip("$"), Notation(hints.variables, hints.functions))
         except FormulaError as error:
             raise at.error(f"this assumption cannot be read: {error.reason}") from None
         parts = term.args if term.op == "and" else (term,)

@@ -82,11 +82,12 @@ def _ranges(
     if len(parts) == 2 and over_integers and upper is None:
         second = parts[1]
         if {first.op, second.op} <= {"le", "lt"} and first.args[1] is second.args[0]:
-            low = first.args[0] if first.op == "le" else make("add", first.args[0], ONE)
+            low = first.args[0] if first.op == "le" else _next_above(parser, first.args[0])
             high = second.args[1]
-            high = high if second.op == "le" or high is draft.INFINITY else make("sub", high, ONE)
+            if second.op == "lt" and high is not draft.INFINITY:
+                high = make("sub", _rounded(parser, "ceiling", high), ONE)
             return [(index_name(parser, first.args[1]), _integers(low, high))]
-    ranges = [_range(part, upper, over_integers) for part in parts]
+    ranges = [_range(parser, part, upper, over_integers) for part in parts]
     if all(ranges) and len({found[0] for found in ranges if found}) == len(ranges):
         return [found for found in ranges if found]
     letters = [draft.name_of(part) for part in subterms(first) if part.op in ("var", "call")]
@@ -94,7 +95,19 @@ def _ranges(
     return [_filtered(index, condition, upper)]
 
 
-def _range(condition: Term, upper: Term | None, over_integers: bool) -> tuple[str, Term] | None:
+def _rounded(parser: Parser, op: str, limit: Term) -> Term:
+    """A document's limits are integers by custom. A statement's may be any numbers."""
+    is_whole = limit.op == "num" and limit.value.q == 1
+    return make(op, limit) if parser.is_statement and not is_whole else limit
+
+
+def _next_above(parser: Parser, limit: Term) -> Term:
+    return make("add", _rounded(parser, "floor", limit), ONE)
+
+
+def _range(
+    parser: Parser, condition: Term, upper: Term | None, over_integers: bool
+) -> tuple[str, Term] | None:
     if len(condition.args) != 2 or condition.args[0].op == "num":
         return None
     index, limit = draft.name_of(condition.args[0]), condition.args[1]
@@ -103,7 +116,7 @@ def _range(condition: Term, upper: Term | None, over_integers: bool) -> tuple[st
     if index and condition.op == "eq":
         return index, _integers(limit, upper or var("?last_index"))
     if index and condition.op in ("ge", "gt") and over_integers and limit.op in ("num", "neg"):
-        low = limit if condition.op == "ge" else make("add", limit, ONE)
+        low = limit if condition.op == "ge" else _next_above(parser, limit)
         return index, _integers(low, upper or draft.INFINITY)
     return None
 

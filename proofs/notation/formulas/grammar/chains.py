@@ -221,7 +221,7 @@ def _connect(clauses: list[tuple[str, Term]]) -> Term:
             body = _connect([("", first), *rest])
             return draft.relation("for_some", draft.value(body)) if lead == "exists" else body
         return _given(first, _connect(rest))
-    for joints in (_SENTENCES, ("if", "forall", "exists"), ("iff",), ("implies",), ("or",)):
+    for joints in (_SENTENCES, ("if", "forall", "exists"), ("iff", "implies"), ("or",)):
         places = [place for place, (joint, _) in enumerate(clauses) if place and joint in joints]
         if not places:
             continue
@@ -233,7 +233,7 @@ def _connect(clauses: list[tuple[str, Term]]) -> Term:
         if joint == "or":
             return make("or", *parts)
         if joint in ("iff", "implies"):
-            return _all([make(joint, *parts[i : i + 2]) for i in range(len(places))])
+            return _all([make(clauses[at][0], *parts[i : i + 2]) for i, at in enumerate(places)])
         if any(clauses[place][0] == "exists" for place in places):
             return draft.relation("for_some", *map(draft.value, parts))
         if len(parts) > 2 and any(b - a > 1 for a, b in pairwise(places)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ....kernel.signature import OPERATORS
-from ....kernel.terms import ONE, TWO, Term, make, num, var
+from ....kernel.terms import ONE, TWO, ZERO, Term, make, num, var
 from .. import draft
 from . import groups
 
@@ -16,10 +16,21 @@ _RECIPROCALS = {"sec": "cos", "csc": "sin", "coth": "tanh"}
 _CIRCULAR = ("sin", "cos", "tan", "sec", "csc", "cot", "sinh", "cosh", "tanh", "coth")
 
 
-def root(radicand: Term, degree: Term) -> Term:
+def root(parser: Parser, radicand: Term, degree: Term) -> Term:
+    """An odd root of a negative number has a value, which the power lacks."""
     if degree is TWO:
         return make("sqrt", radicand)
-    return make("pow", radicand, make("div", ONE, degree))
+    exponent = make("div", ONE, degree)
+    power = make("pow", radicand, exponent)
+    is_odd = degree.op == "num" and ((degree.value - 1) / 2).q == 1
+    if is_odd and radicand.op == "neg" and radicand.args[0].op == "num":
+        return make("neg", make("pow", radicand.args[0], exponent))
+    if not parser.is_statement or radicand.op == "num" or (degree.op == "num" and not is_odd):
+        return power
+    case = make("lt", radicand, ZERO)
+    if not is_odd:
+        case = make("and", case, make("integer", make("div", make("sub", degree, ONE), TWO)))
+    return make("if", case, make("neg", make("pow", make("neg", radicand), exponent)), power)
 
 
 def read(parser: Parser) -> Term:
@@ -44,11 +55,11 @@ def read(parser: Parser) -> Term:
             parser.refuse(f"{name} to the power -1 may be an inverse or a reciprocal")
         name, exponent = "a" + name, None
     arguments = _arguments(parser, name)
-    term = _applied(name, arguments, base)
+    term = _applied(parser, name, arguments, base)
     return term if exponent is None else make("pow", term, exponent)
 
 
-def _applied(name: str, arguments: list[Term], base: Term | None) -> Term:
+def _applied(parser: Parser, name: str, arguments: list[Term], base: Term | None) -> Term:
     if base is not None and base is not var("e"):
         return make("logb", *arguments, base)
     if name in _RECIPROCALS:
@@ -56,7 +67,7 @@ def _applied(name: str, arguments: list[Term], base: Term | None) -> Term:
     if name == "cot":
         return make("div", make("cos", *arguments), make("sin", *arguments))
     if name == "cbrt":
-        return root(draft.as_tuple(arguments), num(3))
+        return root(parser, draft.as_tuple(arguments), num(3))
     return make(name, *arguments) if name in OPERATORS else draft.opaque(name, *arguments)
 
 
@@ -71,7 +82,21 @@ def _arguments(parser: Parser, name: str) -> list[Term]:
         parser.refuse(f"{name} takes one argument")
     if name != "sqrt" and parser.kind() in ("^", "!") and parser.choose("what a power applies to"):
         return [parser.postfixed(draft.as_tuple(arguments))]
+    if name in _CIRCULAR and arguments[0].op in ("add", "sub"):
+        return [_multiple_angle(parser, arguments[0])]
     return arguments
+
+
+def _multiple_angle(parser: Parser, angle: Term) -> Term:
+    r"""`\sin(n+1)x` is a usual way to write the sine of `(n+1)x`."""
+
+    def runs_on() -> bool:
+        return parser.factor_follows() and parser.kind() in ("letter", "accent", "frac")
+
+    if runs_on() and parser.choose("how far a function reaches"):
+        while runs_on():
+            angle = draft.chained("mul", angle, parser.factor())
+    return angle
 
 
 def _bare_argument(parser: Parser, name: str) -> Term:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ....kernel.terms import Term, make, var
 from .. import draft
 from ..lexing.brackets import ENDS_OPERAND, Span, cut, outermost
+from ..statement.clauses import as_condition, conjuncts
 from . import relations, series, symbols
 from .chains import has_relation
 
@@ -161,6 +162,11 @@ def _braced(parser: Parser, span: Span, after: str) -> Term:
     kinds = parser.kinds(span)
     is_calculation = not {"+", "-", "*", "/", "frac"}.isdisjoint(kinds[1:])
     if len(items) == 1 and is_calculation and after not in ("in", "not_in", "union", "without"):
+        is_whole_side = not parser.kind() and (
+            span[0] == 1 or parser.tokens[span[0] - 2].kind in ("relation", "connective")
+        )
+        if parser.is_statement and is_whole_side:
+            parser.refuse("these braces may be a set or brackets; use round ones for a number")
         return items[0]
     return series.listed(items)
 
@@ -190,12 +196,22 @@ def _table(parser: Parser, name: str, span: Span) -> Term:
             parser.refuse("each case needs a value and a condition")
         value = parser.value(_trimmed(parser, (row[0], breaks[0])))
         start, end = _trimmed(parser, (breaks[0], row[1]))
-        if parser.tokens[end - 1].text == "otherwise" and row == rows[-1]:
+        is_rest = parser.tokens[end - 1].text == "otherwise" and row == rows[-1]
+        if is_rest and not (parser.is_statement and has_relation(parser.tokens, (start, end))):
             term = value
         else:
             start += parser.tokens[start].text == "if"
-            term = make("if", relations.condition(parser, (start, end)), value, term)
+            term = make("if", _case(parser, (start, end)), value, term)
     return term
+
+
+def _case(parser: Parser, span: Span) -> Term:
+    condition = relations.condition(parser, span)
+    joints = [parser.tokens[at] for at in parser.places(span, ",", "connective")]
+    is_list = any(r"\land" not in parser.text[joint.start : joint.end] for joint in joints)
+    if parser.is_statement and is_list:
+        return as_condition(list(conjuncts(condition)), joints[0].start)
+    return condition
 
 
 def _trimmed(parser: Parser, span: Span) -> Span:

@@ -27,9 +27,12 @@ class Parser(Cursor):
         tokens: list[Token],
         variables: frozenset[str],
         functions: frozenset[str],
+        is_statement: bool = False,
     ) -> None:
         super().__init__(text, tokens)
         self.variables, self.functions = variables, functions
+        self.is_statement = is_statement  # it stands alone, so no custom may be presumed
+        self.families: frozenset[str] = frozenset()  # a statement's letters that take indices
         self.log_base: Term | None = None
         self.lone_letters = symbols.lone_letters(tokens)
         self.units: dict[Term, fmpq] = {}  # the last printed place of each numeral
@@ -234,4 +237,4 @@ class Parser(Cursor):
         degree = self.value(self.take_group()) if self.kind() == "[" else num(2)
         if self.kind() == self.kind(1) == "digit" and self.touches(1):
             self.refuse("a root of several digits needs braces")
-        return functions.root(self.value(self.take_argument()), degree)
+        return functions.root(self, self.value(self.take_argument()), degree)

@@ -18,6 +18,9 @@ _ENDS = {"pair": "lt lt", "interval": "le le", "?open_closed": "lt le", "?closed
 
 
 def condition(parser: Parser, span: Span) -> Term:
+    for at in parser.places(span, "connective") if parser.is_statement else ():
+        if parser.tokens[at].text not in ("and", "or"):
+            parser.refuse("inside an expression, conditions are joined only by `and` and `or`")
     found = chains.pieces(parser.tokens, span)
     if not found:
         parser.refuse("a condition is missing")
@@ -43,6 +46,9 @@ def link(parser: Parser, piece: chains.Piece) -> Term:
     if len(values) == 1:
         term = _related(parser, piece.relation, left, values[0])
     elif piece.relation == "eq" and draft.name_of(left) and left.op != "num":
+        is_one_of_several = piece.left and parser.tokens[piece.left[1]].kind == ","
+        if parser.is_statement and is_one_of_several and draft.DOTS not in values:
+            parser.refuse("these may be one value each or a shared list; write one equation each")
         term = make("in", left, series.listed(values))
     else:
         term = draft.relation(piece.relation + "_each", left, *values)

@@ -11,7 +11,8 @@ def listed(items: list[Term]) -> Term:
     if draft.DOTS in items[1:]:
         place = items.index(draft.DOTS)
         first, rest = items[0], items[place + 1 :]
-        counts = first.op == "num" and items[:place] == [num(first.value + k) for k in range(place)]
+        is_whole = first.op == "num" and first.value.q == 1
+        counts = is_whole and items[:place] == [num(first.value + k) for k in range(place)]
         if counts and len(rest) < 2 and (not rest or place == 1 or _is_plain_limit(rest[0])):
             return make("between", first, *rest) if rest else make("from", first)
     return make("set", *items)

@@ -168,9 +168,15 @@ def _index(parser: Parser, span: Span, letter: str) -> list[Term]:
         for token in tokens
     ]
     is_word = word == "in" or f"{letter}_{word}" in parser.variables or len(tokens) > 2
-    if not all(running) and (is_word or not any(running)):
+    is_run = len(tokens) > 1 and all(token.kind in ("letter", "digit") for token in tokens)
+    if parser.is_statement and is_run and (any(running) or letter in parser.families):
+        if not all(running) and (word == "in" or len(tokens) > 2):
+            remedy = rf"write `{{{','.join(texts)}}}` or `\text{{{word}}}`"
+            parser.refuse(f"the subscript {word} may be indices or a word; {remedy}")
+    elif not all(running) and (is_word or not any(running)):
         return [var(word)]
-    if tokens[0].kind == "digit":
+    is_row = parser.is_statement and texts[0] == "1" and len(texts) == 2  # nobody multiplies by 1
+    if tokens[0].kind == "digit" and not is_row:
         return [parser.value(span)]
     return [num(int(text)) if text.isdigit() else var(text) for text in texts]
 
@@ -222,6 +228,8 @@ def _called(parser: Parser, head: Term, exponent: Term | None, first: int) -> Te
     elif kind == "(" or (kind == "[" and (name in parser.functions or is_text or letter == "H")):
         if not _is_call(parser, head, exponent is not None, first):
             return None
+        if parser.is_statement and has_relation(parser.tokens, parser.inside()):
+            parser.refuse(r"a relation is no argument; write a condition with `\text{if}`")
         arguments = groups.arguments(parser, parser.take_group())
     elif kind == "[" and exponent is None and _is_single(parser, parser.inside()):
         if is_variable and not parser.choose("an element or a product", name):

@@ -9,17 +9,17 @@ _TEXT = ("word", "phrase")
 _REASONS = ("by", "since", "because", "using", "from")
 
 
-def without_layout(tokens: list[Token]) -> list[Token]:
+def without_layout(tokens: list[Token], is_statement: bool = False) -> list[Token]:
     """A mark is kept only where it separates two statements, or two cells of a table."""
-    rows, at = _Rows(tokens), 0
+    rows, at = _Rows(tokens, is_statement), 0
     while at < len(tokens):
         at = rows.read(at)
     return pair(rows.kept)
 
 
 class _Rows:
-    def __init__(self, tokens: list[Token]) -> None:
-        self.tokens = tokens
+    def __init__(self, tokens: list[Token], is_statement: bool) -> None:
+        self.tokens, self.is_statement = tokens, is_statement
         self.kept: list[Token] = []
         self.aligned = False  # this row has had its `&`
         self.related = False  # this statement has had a relation
@@ -36,7 +36,11 @@ class _Rows:
         if marks and kept:
             in_same_row = all(mark.kind != "row" for mark in marks)
             if in_same_row and kept[-1].kind not in INFIX and _is_remark(tokens, at):
-                return _row_end(tokens, at)
+                end = _row_end(tokens, at)
+                if self.is_statement and any(part.kind in _TEXT for part in tokens[at:end]):
+                    remedy = r"leave them out, or write a condition as `\text{if } n > 0`"
+                    raise FormulaError(f"these words would not be read; {remedy}", token.start)
+                return end
             self.separate(marks, at)
         for mark in marks:
             self.aligned = mark.kind == "&" or (self.aligned and mark.kind != "row")
@@ -53,7 +57,8 @@ class _Rows:
         token, last, kinds = self.tokens[at], self.kept[-1], [mark.kind for mark in marks]
         kind = "row" if "row" in kinds else "gap"
         is_first_column = kinds == ["&"] and not self.aligned and token.kind not in _TEXT
-        may_be_a_sign = kinds[-1] == "row" and self.related and token.kind == "-"
+        is_apart = kinds[-1] == "row" or set(kinds) == {"gap"}
+        may_be_a_sign = is_apart and self.related and token.kind == "-"
         runs_on = token.kind in INFIX and not (may_be_a_sign and _is_related(self.tokens, at))
         if kind == "row" and runs_on and self.has_aside and token.kind != "relation":
             raise FormulaError("a row runs on after a condition", token.start)

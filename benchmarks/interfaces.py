@@ -39,7 +39,7 @@ RUNS = {
     "`check --format html`": (*PROOFS, "check", "--format", "html"),
     "`replay`": (*PROOFS, "replay", "proof-logs/paper.json"),
     "`scan`": (*PROOFS, "scan", "derivations/paper.md"),
-    "`new`": ("-c", "import os, proofs.cli as c; c.main(NEW); os.remove('draft.py')"),
+    "`new`": (*PROOFS, "new", "derivations/paper.md", "--output", "draft.py"),
     "`proofs.check`": ("-c", CHECKED),
     "the same, shown in a notebook": ("-c", f"{CHECKED}; report._repr_mimebundle_()"),
     "pytest": ("-m", "pytest", "-q", "derivations"),
@@ -74,12 +74,10 @@ def write_paper(steps: int, hypotheses: int) -> None:
 
 
 def column(steps: int, hypotheses: int) -> list[str]:
-    new = repr(["new", "derivations/paper.md", "--output", "draft.py"])
     with TemporaryDirectory() as folder:
         os.chdir(folder)
         write_paper(steps, hypotheses)
-        runs = [tuple(word.replace("NEW", new) for word in words) for words in RUNS.values()]
-        return ["{:.1f}, {:.0f} MB".format(*in_imports(words, 1)) for words in runs]
+        return ["{:.1f}, {:.0f} MB".format(*in_imports(words, 1)) for words in RUNS.values()]
 
 
 def main() -> None:

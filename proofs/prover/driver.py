@@ -121,6 +121,7 @@ class _Attempt:
             reason = f"{self.proving.stage or 'neither proved nor refuted'} within {timeout:g} s"
             self.shared.contexts.clear()  # one may be half built
         except Stuck:
+            self.shared.contexts.clear()  # one may be half built
             return Outcome(None, reason="neither proved nor refuted with the work allowed")
         except TooLarge as error:
             reason = f"too large: {error}"

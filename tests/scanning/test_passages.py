@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from proofs.prover.task import Outcome
 from proofs.scanning.skips import Skip
 
 HERE = Path(__file__).parent
@@ -47,7 +48,7 @@ def test_a_witness_satisfies_the_hypotheses_and_fails_the_step(steps):
 
 
 def test_nothing_is_refuted_without_the_kernel(steps, monkeypatch):
-    monkeypatch.setattr("proofs.scanning.deciding.proving.asked", lambda *_, **__: None)
+    monkeypatch.setattr("proofs.prover.driver._Attempt.run", lambda *_: Outcome(None))
     found = steps("So $2 + 2 = 5$, and the area is $(x+1)^2 = x^2 - 2x + 1$. Also $2 + 2 = 4$.")
     assert [step.skip for step in found] == [Skip.UNCONFIRMED, Skip.UNCONFIRMED, Skip.UNPROVED]
 

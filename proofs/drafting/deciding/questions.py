@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
 
 from ...kernel.errors import Rejected
@@ -10,8 +9,8 @@ from ...kernel.rules import Checker
 from ...kernel.terms import Term
 from ...kernel.verdicts import Claim, Evidence, Finding
 from ...prover.driver import Prover
-from ...prover.task import Established, Help, Outcome
-from ...scanning.deciding.proving import PROOF_WORK, asked, is_consistent, shows
+from ...prover.task import Established, Help
+from ...scanning.deciding.proving import PROOF_WORK, is_consistent, shows
 from ...scanning.text.statements import context_of
 from ..entries import Facts
 
@@ -20,11 +19,9 @@ SECONDS = 1.5  # a search that does not count its work, as for an integral, stop
 _MOST_EARLIER = 12
 
 
-def _evidence(
-    ask: Callable[[Prover], Outcome], work: int, prover: Prover | None = None
-) -> Evidence | None:
+def _evidence(prover: Prover, claim: Claim, help_: Help) -> Evidence | None:
     with suppress(Rejected):
-        return asked(ask, work, prover)
+        return prover.decide(claim, help_, SECONDS).evidence
     return None
 
 
@@ -37,8 +34,8 @@ class Questions:
         self._earlier: list[Established] = []
         self._prover = Prover()
 
-    def _ask_shared(self, claim: Claim, help_: Help | None, work: int) -> None:
-        evidence = _evidence(lambda p: p.decide(claim, help_, SECONDS), work, self._prover)
+    def _ask_shared(self, claim: Claim, help_: Help) -> None:
+        evidence = _evidence(self._prover, claim, help_)
         if evidence is None:
             self._prover.forget()  # a search that was cut short leaves failures on record
         self._answers[claim] = evidence
@@ -46,13 +43,13 @@ class Questions:
     def decided(self, term: Term, facts: Facts) -> Evidence | None:
         claim = context_of(facts).claim(term)
         if claim not in self._answers:
-            self._ask_shared(claim, None, PROOF_WORK)
+            self._ask_shared(claim, Help(work=PROOF_WORK))
         return self._answers[claim]
 
     def decided_at_length(self, term: Term, facts: Facts) -> Evidence | None:
         """With the help of the last steps that were kept."""
         claim = context_of(facts).claim(term)
-        self._ask_shared(claim, Help(tuple(self._earlier[-_MOST_EARLIER:])), LONGER_WORK)
+        self._ask_shared(claim, Help(tuple(self._earlier[-_MOST_EARLIER:]), work=LONGER_WORK))
         return self._answers[claim]
 
     def keep(self, term: Term, facts: Facts, evidence: Evidence) -> None:
@@ -62,7 +59,7 @@ class Questions:
         """A trial."""
         claim = context_of(facts).claim(term)
         if claim not in self._answers:
-            self._answers[claim] = _evidence(lambda p: p.decide(claim, None, SECONDS), PROOF_WORK)
+            self._answers[claim] = _evidence(Prover(), claim, Help(work=PROOF_WORK))
         return shows(self._answers[claim], Finding.PROVED)
 
     def fewest(self, term: Term, facts: Facts, spare: Facts) -> Facts:

@@ -1,9 +1,11 @@
-"""Asks the kernel, for a counted amount of work, so that a scan gives the same report anywhere."""
+"""Asks the kernel, for a counted amount of work, so that a scan gives the same report anywhere.
+
+Each question gets a new prover, so that no answer depends on what was asked before.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,8 +16,7 @@ from ...kernel.verdicts import Claim, Evidence, Finding
 from ...notation.printer import show
 from ...prover.driver import Prover
 from ...prover.numeric.tables import Points
-from ...prover.symbolic.build import Stuck
-from ...prover.task import Help, Outcome
+from ...prover.task import Help
 from ...results import Verdict
 from ...values import values_at
 from ..arithmetic.evaluation import numeric
@@ -37,16 +38,6 @@ class Attack(NamedTuple):
     point: Mapping[str, Term]
 
 
-def asked(
-    ask: Callable[[Prover], Outcome], work: int, prover: Prover | None = None
-) -> Evidence | None:
-    """By default with a new prover, so that no answer depends on what was asked before."""
-    prover = prover or Prover()
-    with suppress(Stuck), prover.workspace.search.allowing(0, work):
-        return ask(prover).evidence
-    return None
-
-
 def where_defined(*terms: Term) -> list[Term]:
     """A document leaves it unsaid that its denominators are not zero."""
     return [condition for condition in map(defined, map(core, terms)) if condition is not TRUE]
@@ -54,7 +45,7 @@ def where_defined(*terms: Term) -> list[Term]:
 
 def decided(term: Term, hypotheses: Iterable[Term], work: int = PROOF_WORK) -> Evidence | None:
     claim = Claim(term, tuple(hypotheses))
-    return asked(lambda prover: prover.decide(claim, None, LAST_STOP_SECONDS), work)
+    return Prover().decide(claim, Help(work=work), LAST_STOP_SECONDS).evidence
 
 
 def shows(evidence: Evidence | None, finding: Finding) -> bool:
@@ -70,13 +61,12 @@ def is_consistent(claim: Claim, seconds: float = LAST_STOP_SECONDS) -> bool:
     """Whether a point is found at which its hypotheses hold."""
     if not claim.hypotheses:
         return True
-    found = asked(lambda prover: prover.satisfy(claim, None, seconds), PROOF_WORK)
+    found = Prover().satisfy(claim, Help(work=PROOF_WORK), seconds).evidence
     return shows(found, Finding.CONSISTENT)
 
 
 def _against(claim: Claim, point: Mapping[str, Term]) -> Evidence | None:
-    help_ = Help(point=point)
-    return asked(lambda prover: prover.refute(claim, help_, LAST_STOP_SECONDS), DISPROOF_WORK)
+    return Prover().refute(claim, Help(point=point, work=DISPROOF_WORK), LAST_STOP_SECONDS).evidence
 
 
 def _has_integral(attack: Attack) -> bool:

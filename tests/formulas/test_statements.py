@@ -87,6 +87,12 @@ def test_an_indexed_base_takes_its_subscripts_as_indices():
     assert proofs.prove("$x_1 > 0$", [x[1] > 1]).verdict == "proved"
 
 
+def test_a_long_list_of_conditions_is_refused():
+    conditions = ",".join(f"y_{{{k}}} > 0" for k in range(1000))
+    with pytest.raises(proofs.NotationError, match="at most 40 conditions"):
+        read_statement(r"x > 0 \text{ if } " + conditions)
+
+
 # The reason, the claim, then the hypotheses.
 REFUSED = r"""
 separate cases ⇝ $x^2 \ge 400 \text{ for } x \ge 2, x \le -2$
@@ -112,6 +118,8 @@ one value each ⇝ $a, b = 1, 2$
 a set or brackets ⇝ $\{a + 1\} \subset A$
 one index or two ⇝ $\sum_{j=1}^2 a_{2j} = a_{21} + a_{22}$
 note would not be read ⇝ $a \overset{\text{mod two}}{=} b$
+or an indicator ⇝ $x^2 \ge 1 \; (x \ge 1)$
+may separate two relations ⇝ $x^2 > 1 \; x > 1$
 needs a relation ⇝ $x > 0 \text{ if } x$
 words would not be read ⇝ $(-1)^n = 1 \quad \text{for even } n$
 words would not be read ⇝ $(-1)^n = 1 \qquad (\text{even } n)$

@@ -210,7 +210,10 @@ class Parser(Cursor):
 
     def number(self) -> Term:
         term = self.numeral()
+        is_round = self.kind() == "("
         if term is ONE and (event := groups.indicated(self)):
+            if is_round and self.is_statement:
+                self.refuse(r"write a condition with `\text{if}`, or an indicator as `\mathbf{1}`")
             return event
         if self.units[term] != 1:
             return term

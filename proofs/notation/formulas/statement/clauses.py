@@ -10,6 +10,7 @@ from ....kernel.terms import Term, make, subterms
 from .. import draft
 from ..errors import FormulaError
 
+MAX_CONDITIONS = 40  # they are compared in pairs
 _ORDERS = ("lt", "le", "gt", "ge")
 
 
@@ -67,6 +68,9 @@ def require_no_aside(clauses: list[Term], offset: int) -> None:
 
 def as_condition(clauses: list[Term], offset: int) -> Term:
     """Conditions listed with commas or "and". Those on one quantity may be separate cases."""
+    if len(clauses) > MAX_CONDITIONS:
+        reason = f"a list may have at most {MAX_CONDITIONS} conditions"
+        raise FormulaError(rf"{reason}; join more with `\land` or `\lor`", offset)
     if len(clauses) > 1 and all(c.op == "eq" and c.args[0] is clauses[0].args[0] for c in clauses):
         quantity = clauses[0].args[0]
         if letter(quantity):

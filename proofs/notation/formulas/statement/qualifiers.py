@@ -46,7 +46,7 @@ def _bound_by_for(qualifier: Qualifier, claim: Term, in_use: Container[str]) -> 
     names = [name for name in qualifier.names if name in used]
     if not names or used <= set(names):
         return []
-    if all(name in _arguments(claim) and name not in in_use for name in names):
+    if _arguments(claim).issuperset(names) and not any(name in in_use for name in names):
         return names
     reason = f"this may speak of every {names[0]} or of a given one"
     raise FormulaError(rf"{reason}; write `\text{{for all}}` or `\text{{if}}`", qualifier.offset)

@@ -12,6 +12,7 @@ from ..attempts import attempts, prepared, refusing
 from ..errors import FormulaError
 from ..grammar import chains, relations
 from ..grammar.parser import Parser
+from ..lexing.brackets import ENDS_OPERAND, outermost
 from ..links import blank_link, is_plain, of_sort
 from ..names import canonical
 from ..notation import Notation, Reading
@@ -24,6 +25,7 @@ _HIDDEN = re.compile(
     r"|(?<![\\\d])%|(?<=\d)%[A-Za-z]"
     r"|\\(?:overset|stackrel)\s*\{[^{}]{0,200}?(?:[<>=]|\\(?:[lgn]eq?|in)\b|\\text(?!\w*\{def))"
 )
+_SPACE = re.compile(r"\\[ ;]|~")
 
 
 def read_statement(
@@ -67,10 +69,24 @@ def _read(parser: Parser, notation: Notation, in_use: Container[str]) -> tuple[T
     return whole, notation.resolve(whole).term
 
 
+def _require_one_member(parser: Parser, piece: chains.Piece) -> None:
+    r"""A small space in `x^2 > 1 \; x > 1` may separate two relations."""
+    start, end = piece.left or (0, 0)
+    if start == 0 or parser.tokens[start - 1].kind != "relation":
+        return
+    for at in list(outermost(parser.tokens, (start, end)))[1:]:
+        before, token = parser.tokens[at - 1 : at + 1]
+        is_spaced = _SPACE.search(parser.text, before.end, token.start)
+        if is_spaced and before.kind in ENDS_OPERAND and token.kind in ("letter", "digit", "-"):
+            reason = r"this space may separate two relations; write `\text{if}`, or leave it out"
+            raise FormulaError(reason, token.start)
+
+
 def _link(parser: Parser, notation: Notation, piece: chains.Piece, bound: list[str]) -> Term:
     """The only draft of a link."""
     link = blank_link(parser, piece)
     tokens = parser.tokens[(piece.left or piece.right)[0] : piece.right[1]]
+    _require_one_member(parser, piece)
     # An integral names its variable only after its body.
     has_integral = any(token.text == "integral" for token in tokens)
     differentials = [b.text for a, b in pairwise(tokens) if has_integral and a.text == "d"]

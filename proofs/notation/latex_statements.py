@@ -14,7 +14,6 @@ from .scope import Scope, is_sympy
 
 _DELIMITED = re.compile(r"\s*(?:(\$\$?)(.*)\1|\\[(\[](.*)\\[)\]])\s*", re.DOTALL)
 _LONGEST_QUOTE = 200
-_INDEXED = "[]"  # in `Scope.typeset`, it follows a letter that takes indices
 
 
 def _statement(text: str, notation: Notation, sort: str, in_use: Container[str] = ()) -> Term:
@@ -29,25 +28,21 @@ def _statement(text: str, notation: Notation, sort: str, in_use: Container[str] 
         raise FormulaError(reason, offset, error.readings) from None
 
 
-def _indexed(scope: Scope) -> set[str]:
-    return {name.removesuffix(_INDEXED) for name in scope.typeset if _INDEXED in name}
-
-
 def translated(text: str, scope: Scope, sort: str) -> str:
     """A statement between `$` signs in Python syntax, with the names that are in use."""
     defined = {name for name, value in scope.definitions.items() if value.op == "lambda"}
     known = {*scope.symbols, *scope.definitions, *scope.ranges, *scope.random, *scope.letters}
     bases = {name for name, symbol in scope.symbols.items() if is_sympy(symbol, "IndexedBase")}
-    indexed = sorted(_indexed(scope) | bases)
+    indexed = sorted(scope.indexed | bases)
     notation = Notation(sorted(known), sorted(scope.functions | defined), sequences=indexed)
     term = _statement(text, notation, sort, {*map(canonical, [*scope.letters, *scope.definitions])})
-    scope.typeset |= (term.free - known) | {name + _INDEXED for name in families(term)}
+    scope.typeset |= (term.free - known) | {*families(term)}
     return show(term)
 
 
 def require_one_spelling(term: Term, scope: Scope) -> None:
     r"""Refuses `eps` after `$\epsilon$`, which would silently be another variable."""
-    typeset = {canonical(name): name for name in scope.typeset if _INDEXED not in name}
+    typeset = {canonical(name): name for name in scope.typeset}
     for name in sorted(term.free - scope.letters):
         earlier = typeset.get(canonical(name), name)
         if earlier != name:
@@ -60,19 +55,17 @@ def require_one_spelling(term: Term, scope: Scope) -> None:
 def _require_one_family(term: Term, scope: Scope) -> None:
     """Refuses `x[i]` where `x_1` is a variable of its own, if LaTeX wrote either."""
     names = sorted(term.free | scope.letters | {*scope.definitions})
-    earlier = _indexed(scope)
-    for family in sorted(earlier | {*families(term)}):
+    for family in sorted(scope.indexed):
         prefix = canonical(family) + "_"
         for name in names:
             index = canonical(name).removeprefix(prefix)
             is_run = len(index) == 2 and index != "in"  # as in `a_{ij}`
             is_element = index != canonical(name) and (is_index(index) or is_run)
-            if is_element and (family in earlier or name in scope.typeset):
+            if is_element and not scope.typeset.isdisjoint([family, name]):
                 raise NotationError(
                     f"{name} is a variable of its own, unrelated to {family}[...]; "
                     f"write it as `{family}[{index}]` in every statement, or rename it"
                 )
-    scope.typeset |= {family + _INDEXED for family in families(term)}
 
 
 def parse(formula: str, variables: Iterable[Any] = (), functions: Iterable[Any] = ()) -> list[Any]:

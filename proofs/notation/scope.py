@@ -66,7 +66,8 @@ class Scope:
     ranges: dict[str, tuple[Term, ...]] = field(default_factory=dict)
     symbols: dict[str, object] = field(default_factory=dict)
     letters: set[str] = field(default_factory=set)  # those that the statements so far have used
-    typeset: set[str] = field(default_factory=set)  # those of them that LaTeX used first
+    indexed: set[str] = field(default_factory=set)  # those that they have given an index
+    typeset: set[str] = field(default_factory=set)  # those that LaTeX used first, or with an index
 
     def copy(self) -> Scope:
         return Scope(**{name: table.copy() for name, table in vars(self).items()})

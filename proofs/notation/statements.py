@@ -103,6 +103,8 @@ def read_written(
     with explained(statement):
         source = LambdaSource(statement, scope) if isinstance(statement, FunctionType) else None
         tree, term = within(READING_SECONDS, lambda: tree_and_term(source))
+    heads = [part.args[0] for part in subterms(term) if part.op == "at"]
+    scope.indexed |= {head.value for head in heads if head.op == "var"}
     if scope.typeset:
         from .latex_statements import require_one_spelling
 

@@ -151,3 +151,7 @@ def test_refusals(row):
     reason, claim, *given = row
     with pytest.raises(proofs.NotationError, match=reason):
         proofs.prove(claim, given)
+
+
+def test_a_subscript_is_the_index_that_python_text_wrote():
+    assert proofs.prove("$x_1 > 0$", ["x[1] > 0"]).verdict == "proved"

@@ -150,7 +150,11 @@ def documents(folder: Path) -> Target:
     names = "delimiters", "latex", "macros", "restructured"
     readers = [f"documents/readers/{name}" for name in names]
     marked_seeds = [bytes([kind]) + seed.encode() for kind, seed in enumerate(seeds)]
-    return Target(run, marked_seeds, words=_vocabulary(*readers, "scanning/prose"))
+    return Target(
+        run,
+        marked_seeds,
+        words=_vocabulary(*readers, "scanning/text/denials", "scanning/text/cues"),
+    )
 
 
 def _places(value: Any) -> Iterator[tuple[Any, Any]]:

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import proofs
+from benchmarks import fuzz
 from proofs.kernel.syntax import Unreadable, read
 from proofs.logs.storage import digest
 from proofs.reports import FORMATS, render
@@ -22,3 +23,11 @@ def test_a_log_with_a_false_certificate_on_a_hypothesis(odds):
     odds.write_text(json.dumps(content | {"digest": digest(content)}))
     report = proofs.replay(odds)
     assert all("tangent" in render(report, name, False) for name in set(FORMATS) - {"github"})
+
+
+@pytest.mark.parametrize("name", fuzz.TARGETS)
+def test_each_fuzzing_target_takes_its_seeds(name, tmp_path):
+    target = fuzz.TARGETS[name](tmp_path)
+    assert target.seeds
+    for seed in target.seeds[:4]:
+        target.run(seed)

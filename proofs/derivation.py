@@ -13,6 +13,7 @@ from .hints import HintReader
 from .kernel.meaning import core
 from .kernel.terms import Term, eq, make, substitute, var
 from .notation.scope import OUTCOME, Scope, is_function_symbol, is_symbol
+from .notation.shorthands import parameters_and_body
 from .notation.statements import (
     Link,
     as_logged,
@@ -21,6 +22,7 @@ from .notation.statements import (
     read_symbol,
     read_values,
     read_written,
+    require_outcome_first,
     returns_values,
     surely,
 )  # fmt: skip
@@ -30,8 +32,8 @@ from .ties import ITSELF, Tie, Ties
 
 Statement = Any  # a lambda, text, or a sympy object
 Symbols = Iterable[Any]  # sympy symbols, or their names
-# For a file that is being run: its namespace, and the line of each derivation that it makes.
-RECORDINGS: list[tuple[dict[str, Any], dict[Derivation, int | None]]] = []
+Made = list[tuple["Derivation", dict[str, Any], int | None]]  # with its maker's globals, and line
+RECORDINGS: list[Made] = []  # one for each file that is being run
 _OUR_FRAMES = (__name__, f"{__package__}.api", "contextlib")
 
 
@@ -98,9 +100,9 @@ class Derivation:
         self._titles: dict[tuple[str, ...], set[str]] = {}
         self._unnamed = 0
         self._unentered: dict[object, InputError] = {}  # sections that wait for their `with`
-        for namespace, made in RECORDINGS[-1:]:
-            if sys._getframe(1).f_globals is namespace:
-                made[self] = _caller()[1]
+        maker = sys._getframe(1).f_globals
+        if RECORDINGS and not maker.get("__name__", "").startswith(f"{__package__}."):
+            RECORDINGS[-1].append((self, maker, _caller()[1]))
         with _located():
             self._declare(integers, random, functions)
 
@@ -122,7 +124,8 @@ class Derivation:
         if not isinstance(symbol, str) and function != is_function_symbol(symbol):
             needed = "a sympy Function" if function else "a Symbol, as it has no parameters"
             raise InputError(f"to be defined like this, {name} must be {needed}")
-        random = is_random(term, scope)
+        if random := is_random(term, scope):
+            require_outcome_first(parameters_and_body(term)[1], pointwise=True)
         term = as_logged(of_outcome(term) if random else term)
         label = _unused(f"definition of {name}", self.outline.names)
         self._add(Kind.DEFINITION, label, label, written.links[0]._replace(term=term), symbol=name)
@@ -335,6 +338,10 @@ class Derivation:
         if scope.random and OUTCOME in in_use | scope.random:
             raise InputError(f"{OUTCOME} names the outcome of random variables; rename yours")
         for name in map(scope.name, listed(integers)):
+            if name in scope.definitions:
+                raise InputError(
+                    f"{name} is defined, so only a step can show that it is an integer"
+                )
             if name in scope.functions:
                 raise InputError(f"{name} is a function; assume ForAll(IsInteger({name}(x)), x)")
             scope.restrict(name, make("integer", var(name)))

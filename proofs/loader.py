@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from types import ModuleType, TracebackType
 
-from .derivation import RECORDINGS, Derivation
+from .derivation import RECORDINGS, Derivation, Made
 from .errors import InputError
 from .notation.python_text import limit_met
 from .notation.source_files import compile_file
@@ -62,16 +62,26 @@ def _path(target: str | PathLike[str], known: dict[str, Path]) -> Path:
 
 @contextmanager
 def _importable(path: Path) -> Iterator[ModuleType]:
-    """As a script can, the file may import its neighbours."""
-    module, folder = ModuleType(f"_derivation_{path.stem}"), str(path.parent.resolve())
+    """The file may import its neighbours, which are read afresh for each file and each run."""
+    module, folder = ModuleType(f"_derivation_{path.stem}"), path.parent.resolve()
     module.__file__ = str(path)
+    search_path, loaded = sys.path[:], set(sys.modules)
+    here = [entry for entry in search_path if entry in ("", os.getcwd())]
     sys.modules[module.__name__] = module
-    sys.path.append(folder)
+    sys.path[:] = [*[entry for entry in search_path if entry not in here], str(folder), *here]
     try:
         yield module
     finally:
-        sys.path.remove(folder)
-        del sys.modules[module.__name__]
+        sys.path[:] = search_path
+        for name in sys.modules.keys() - loaded:
+            if _is_neighbour(name, folder) or name == module.__name__:
+                del sys.modules[name]
+
+
+def _is_neighbour(name: str, folder: Path) -> bool:
+    package = name.partition(".")[0]
+    file = str(getattr(sys.modules[name], "__dict__", {}).get("__file__"))
+    return package != __package__ and file.startswith(f"{folder}{os.sep}{package}")
 
 
 def _last_line(trace: TracebackType | None, file: str) -> int | None:
@@ -105,9 +115,9 @@ def _explained(error: BaseException, file: str) -> InputError:
 
 def load(path: Path) -> dict[str, Derivation]:
     """The file's derivation under the file's name; several are named `FILE.VARIABLE`."""
-    made: dict[Derivation, int | None] = {}
+    made: Made = []
     with _importable(path) as module, redirect_stdout(sys.stderr):  # stdout is the report's
-        RECORDINGS.append((vars(module), made))
+        RECORDINGS.append(made)
         try:
             exec(compile_file(path), vars(module))
         except (Exception, SystemExit) as error:
@@ -117,10 +127,11 @@ def load(path: Path) -> dict[str, Derivation]:
     names = {value: name for name, value in vars(module).items() if isinstance(value, Derivation)}
     if not names:
         raise InputError("nothing to check: the file makes no Derivation", str(path))
-    for derivation, line in made.items():
-        if derivation not in names and derivation.outline.items:
+    for derivation, namespace, line in made:
+        kept = derivation in names or any(value is derivation for value in namespace.values())
+        if not kept and derivation.outline.items:
             reason = "this Derivation would go unchecked; keep it in a variable of its own"
-            raise InputError(reason, str(path), line)
+            raise InputError(reason, derivation.file, line)
     if len(names) == 1:
         return {path.stem: next(iter(names))}
     return {f"{path.stem}.{name}": derivation for derivation, name in names.items()}

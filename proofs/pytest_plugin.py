@@ -5,8 +5,9 @@ It is loaded by every pytest run in its environment, so it imports the rest only
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,13 +35,22 @@ def _settings(config: pytest.Config) -> Settings:
     return config.stash[_SETTINGS]
 
 
+@cache
+def _holds_derivations(folder: Path) -> bool:
+    """Another project's folder of the same name is none of our business."""
+    return any(b"Derivation" in path.read_bytes() for path in folder.glob("*.py") if path.is_file())
+
+
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path.suffix != ".py" or file_path.name[0] in "_." or file_path.name == "conftest.py":
         return None
-    # Another project's folder of that name is none of our business.
-    if file_path.name.startswith("test_") or b"Derivation" not in file_path.read_bytes():
+    folder = file_path.parent
+    if (
+        not _holds_derivations(folder)
+        or folder.resolve() != _settings(parent.config).derivations.resolve()
+    ):
         return None
-    if file_path.parent.resolve() != _settings(parent.config).derivations.resolve():
+    if re.search(rb"^(def test|class Test)", file_path.read_bytes(), re.MULTILINE):
         return None
     return DerivationFile.from_parent(parent, path=file_path)
 

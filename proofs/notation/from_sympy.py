@@ -13,7 +13,7 @@ from .scope import Scope, is_function_symbol, is_symbol, is_sympy
 from .vocabulary import WORDS
 
 MAX_FLOAT_DIGITS = 12
-_OTHER_NAMES = {"diff": "Derivative", "Rational": "Rational", "Integer": "Rational"}
+_OTHER_NAMES = {"diff": "Derivative", "Rational": "Rational", "Integer": "Integer"}
 _STATS = {"P": "Probability", "E": "Expectation", "variance": "Variance"}
 _BUILTINS = {"abs": "Abs", "max": "Max", "min": "Min"}
 _words: dict[tuple[bool, bool], dict[int, str]] = {}

@@ -94,7 +94,10 @@ class LambdaSource:
     def operand(self, node: ast.Name | ast.Attribute) -> ast.expr:
         value = self.lookup(node)
         if is_symbol(value) and not (is_function_symbol(value) and self.is_parameter(node)):
-            return ast.copy_location(ast.Name(self.scope.name(value)), node)
+            name = self.scope.name(value)
+            if isinstance(node, ast.Name) and self.is_parameter(node) and node.id != name:
+                self.require_sole_name(node, value)
+            return ast.copy_location(ast.Name(name), node)
         if isinstance(node, ast.Name) and (value is MISSING or self.is_parameter(node)):
             return ast.copy_location(ast.Name(self.local_name(node)), node)
         if word := self.word(value):
@@ -108,6 +111,12 @@ class LambdaSource:
         for part in ast.walk(tree):
             ast.copy_location(part, node)
         return tree
+
+    def require_sole_name(self, node: ast.Name, symbol: object) -> None:
+        """A parameter binds the symbol of its name, which a loop may have left there by chance."""
+        for other, value in {**self.function.__globals__, **self.captured}.items():
+            if value is symbol and other != node.id:
+                _refuse(node, f"{node.id} and {other} are one symbol; rename the parameter")
 
     def is_parameter(self, node: ast.expr) -> bool:
         return isinstance(node, ast.Name) and node.id in self.local
@@ -152,6 +161,10 @@ class LambdaSource:
                 remedy = f"write * for a product, or {remedy}"
             _refuse(node, f"{ast.unparse(written)} is not a function of the syntax; {remedy}")
         match name, args:
+            case "Integer", [ast.Constant(int()) | ast.UnaryOp(_, ast.Constant(int())) as number]:
+                return number
+            case "Integer", _:
+                _refuse(node, "Integer would drop a fraction; write the number itself, or floor")
             case "Rational", [top, bottom] if not node.keywords:
                 return ast.BinOp(top, ast.Div(), bottom)
             case "Rational", [number] if not node.keywords:

@@ -43,6 +43,8 @@ def parse_text(text: str) -> ast.expr:
         raise Unreadable(f"a statement may have at most {MAX_CHARACTERS:,} characters")
     if sign := re.search(r"\bis\b|#", text):
         raise Unreadable(f"`{sign[0]}` is not part of the statement syntax")
+    if re.search(r"\d,000\b", text):
+        raise Unreadable("write a number without commas, such as 1000")
     for letter in re.findall(r"[^\x00-\x7f]", text):  # Python would take these for parts of names
         if unicodedata.decomposition(letter).startswith("<super>"):
             raise Unreadable(

@@ -99,7 +99,8 @@ class Scope:
             if assumption not in _ASSUMPTIONS or not is_sympy(symbol, "Symbol"):
                 what = "{}={}".format(*assumption)
                 raise NotationError(f"{what} on {name} is not read; state it as a hypothesis")
-            self.restrict(name, substitute(read(_ASSUMPTIONS[assumption]), {"x": var(name)}))
+            if name not in self.definitions:  # whose range only a step can show
+                self.restrict(name, substitute(read(_ASSUMPTIONS[assumption]), {"x": var(name)}))
         self.symbols[name] = symbol
         if function:
             self.functions.add(name)

@@ -26,6 +26,7 @@ from ..kernel.terms import (
     var,
 )
 from ..suggestions import nearest
+from ..transforms import Visit, transform
 from .printer import RESERVED, fresh_name
 from .scope import AMBIENT_LAW, OUTCOME, Scope
 
@@ -39,6 +40,8 @@ _MISSING = {
     "asinh": "log(x + sqrt(x**2 + 1))", "acosh": "log(x + sqrt(x**2 - 1))",
     "atanh": "log((1 + x)/(1 - x))/2",
 }  # fmt: skip
+_OVER_ANY_SET = ("ForAll", "Exists", "Sup", "Inf", "Image", "Filter")
+_NO_NUMBERS = ("set", "empty", "between", "from", "interval", "image", "filter", "pair")
 _EXTREMA = {"Max": "Sup", "Min": "Inf"}
 # How many arguments each takes when its law is left out.
 _UNDER_AMBIENT_LAW = {
@@ -92,6 +95,8 @@ class StatementReader(Reader):
                 return make("approx", self.read(value), self.read(literal), tolerance)
             case ast.Call(ast.Name("Approx"), [_]):
                 self.refuse(node, "write Approx(a, 1.5), or a == Approx(1.5)")
+            case ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Tuple()]):
+                self.refuse(node, "(a, b) is a pair; write a < x < b, or x in {a, b}")
         return super().translate(node, sort)
 
     def is_special(self, name: str) -> bool:
@@ -147,7 +152,7 @@ class StatementReader(Reader):
         if name == "Derivative" and any(map(self.could_be_an_order, args[1:])):
             remedy = "repeat x for an order, or write (x, 2.0) or (x, k + 0) for a point"
             self.refuse(node, f"(x, k) could be an order or a point; {remedy}")
-        if name in ("ForAll", "Exists", "Sup", "Inf") and any(map(self.could_be_real, args[1:])):
+        if name in _OVER_ANY_SET and any(map(self.could_be_real, args[1:])):
             remedy = "write (x, Interval(a, b)) for reals, or (x, Between(a, b)) for integers"
             self.refuse(node, f"(x, a, b) could range over reals or integers; {remedy}")
         if name in _UNDER_AMBIENT_LAW:
@@ -159,26 +164,49 @@ class StatementReader(Reader):
             if spelled_out := _MISSING.get(re.sub("^arc", "a", name)):  # its nearest would mislead
                 known, remedy = [], f"; write {spelled_out}"
             self.refuse(node, f"{name} is not a known function{nearest(name, known, remedy)}")
-        return super().call(node, name, args, sort)
+        term = super().call(node, name, args, sort)
+        if name in _EXTREMA and any(arg.op in _NO_NUMBERS for arg in term.args):
+            self.refuse(node, f"{name} takes numbers; over a set write {name}(x, (x, S))")
+        return term
 
     def is_integer(self, name: str) -> bool:
         return make("integer", var(name)) in self.scope.ranges.get(name, ())
 
+    def variables_of(self, nodes: Sequence[ast.expr]) -> set[str]:
+        """Those on which the nodes depend, by way of definitions too."""
+        scope, parts = self.scope, [part for node in nodes for part in ast.walk(node)]
+        names = {part.id for part in parts if isinstance(part, ast.Name)} - RESERVED
+        names -= {
+            ast.unparse(part.func) for part in parts if isinstance(part, ast.Call)
+        } - scope.functions
+        return names.union(*map(scope.mentioned, names)) - (
+            scope.definitions.keys() - {*self.binders}
+        )
+
+    def counts(self, node: ast.expr) -> bool:
+        match node:
+            case ast.Constant(int(number)):
+                return number > 0
+            case ast.Name(name):
+                return (
+                    bool(_INDEX.fullmatch(name)) if name in self.binders else self.is_integer(name)
+                )
+            case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult(), right):
+                return self.counts(left) and self.counts(right)
+        return False
+
     def could_be_an_order(self, node: ast.expr) -> bool:
         """To sympy, `(x, 2)` asks for the second derivative."""
         match node:
-            case ast.Tuple([_, ast.Constant(int(number))]):
-                return number > 0
-            case ast.Tuple([ast.Name(variable), ast.Name(name)]):
-                return name != variable and name not in self.binders and self.is_integer(name)
+            case ast.Tuple([ast.Name(variable), second]):
+                return ast.unparse(second) != variable and self.counts(second)
         return False
 
     def could_be_real(self, node: ast.expr) -> bool:
         """A range holds only integers, which the writer of `(x, 0, 1)` hardly means."""
         match node:
             case ast.Tuple([ast.Name(name), _, _] as parts) if not self.is_integer(name):
-                ends = [part for end in parts[1:] for part in ast.walk(end)]
-                fixed = all(part.id in RESERVED for part in ends if isinstance(part, ast.Name))
+                fixed = not self.variables_of(parts[1:])
                 return not (_INDEX.fullmatch(name) or (not fixed and _COUNTER.fullmatch(name)))
         return False
 
@@ -217,6 +245,10 @@ class StatementReader(Reader):
     def binder(self, node: ast.expr, op: str, args: list[ast.expr]) -> Term:
         """A quantifier without a range keeps what its variable was declared to be."""
         term = super().binder(node, op, args)
+        if op == "derivative" and term.value in self.scope.definitions:
+            inside = term.args[1].free.union(*map(self.scope.mentioned, term.args[1].free))
+            for letter in sorted(inside & self.scope.mentioned(term.value)):
+                self.refuse(node, f"{term.value} is defined by {letter}; differentiate by that")
         if term.op not in ("forall", "exists") or term.value not in self.scope.ranges:
             return term
         body, guards = (
@@ -250,10 +282,22 @@ class StatementReader(Reader):
                 term = self.expansion(name, {})
                 for value in values:
                     term = fill(term.args[0], value)
-                return term
+                return self.without_capture(term)
         if not values:
             return var(name)
         return make("holds" if sort == "f" else "call", *values, value=name)
+
+    def without_capture(self, term: Term) -> Term:
+        """Renames a bound letter that a defined one in its body only seems to mention."""
+
+        def visit(part: Term, level: int, walk: Visit) -> Term | None:
+            if part.op not in BINDERS:
+                return None
+            taken = part.free.union(*map(self.scope.mentioned, part.free))
+            name = fresh_name(part.value, taken) if part.value in taken - part.free else part.value
+            return make(part.op, *[walk(arg, level) for arg in part.args], value=name)
+
+        return transform(term, visit)
 
     def variable(self, name: str, deeper: int = 0) -> Term:
         if name not in self.binders:

@@ -1,6 +1,7 @@
 """Reads a statement in any of its three forms: a lambda, text, or a sympy object."""
 
 import ast
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from types import FunctionType
@@ -76,6 +77,8 @@ def _is_typeset(statement: object) -> bool:
 def _as_text(statement: object, scope: Scope, sort: str) -> str:
     if not isinstance(statement, str):
         return spelled(statement, scope)
+    if not _is_typeset(statement) and re.search(r"\bπ\b", statement) and "π" not in scope.symbols:
+        raise Unreadable("π could be a variable; write pi for the constant, or another name")
     if _is_typeset(statement):
         from .latex_statements import translated
 
@@ -123,21 +126,30 @@ def is_random(term: Term, scope: Scope) -> bool:
     return bool(scope.random) and OUTCOME in term.free
 
 
-def _require_outcome_first(formula: Term) -> None:
-    """Refuses a formula that would say something else with "for every outcome" further in."""
-    random = [OUTCOME in part.free for part in formula.args]
+def require_outcome_first(formula: Term, pointwise: bool = False) -> None:
+    """Refuses a formula that would say something else with "for every outcome" further in.
+
+    It is `pointwise` where it plainly speaks of one outcome, as after a random condition.
+    """
     if OUTCOME not in formula.free:
         return
-    if formula.op in ("exists", "exists_in"):
+    op, args = formula.op, formula.args
+    random = [OUTCOME in part.free for part in args]
+    denied = [part.op == "not" and OUTCOME in part.free for part in args]
+    lone_condition = {
+        "implies": random == [True, False],
+        "iff": not all(random),
+        "or": denied == random and not all(random),
+    }
+    if op == "exists" or (op == "exists_in" and not pointwise):
         cause = "what exists could depend on the outcome, or not"
-    elif (formula.op == "implies" and random == [True, False]) or (
-        formula.op == "iff" and not all(random)
-    ):
+    elif lone_condition.get(op) and not pointwise:
         cause = "the condition could be meant of one outcome, or of all"
     else:
-        onwards = formula.op in ("and", "forall", "forall_in", "implies")
-        for part in formula.args if onwards and (formula.op != "implies" or not random[0]) else ():
-            _require_outcome_first(part)
+        if op == "implies":
+            require_outcome_first(args[1], pointwise or random[0])
+        for part in args if op in ("and", "or", "forall", "forall_in") else ():
+            require_outcome_first(part, pointwise or (op == "or" and sum(random) > 1))
         return
     raise NotationError(
         f"{cause}; write ForAll(..., {OUTCOME}) around what holds for every outcome"
@@ -147,7 +159,7 @@ def _require_outcome_first(formula: Term) -> None:
 def surely(formula: Term, scope: Scope) -> Term:
     """A formula about random variables is meant for every outcome."""
     if is_random(formula, scope):
-        _require_outcome_first(formula)
+        require_outcome_first(formula)
         formula = make("forall", abstract(formula, OUTCOME), value=OUTCOME)
     return as_logged(formula)
 

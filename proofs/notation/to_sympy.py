@@ -55,6 +55,8 @@ def _binder(term: Term) -> Any:
     bodies = [to_sympy(fill(body, var(name))) for body in term.args[outside:]]
     if op in ("sum", "product") and term.args[0].op in ("between", "from"):
         limits = [*outer[0].args, sympy.oo][:2]
+        if all(end.is_Integer for end in limits):  # sympy does not take a reversed range for empty
+            limits[1] = max(limits[1], limits[0] - 1)
         return (sympy.Sum if op == "sum" else sympy.Product)(bodies[0], (x, *limits))
     if op in _INTEGRAL_LIMITS:
         before, after = _INTEGRAL_LIMITS[op]

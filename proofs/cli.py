@@ -111,12 +111,12 @@ def _watch(args: argparse.Namespace) -> None:
     from .loader import find
     from .watch import watch
 
-    settings = api.configured(args.documents, args.log, args.timeout, args.jobs)
-    files = find(args.targets, settings)
+    settings = partial(api.configured, args.documents, args.log, args.timeout, args.jobs)
+    files = find(args.targets, settings())
 
     def start() -> list[Session]:
         fresh, args.fresh = args.fresh, False
-        return list(api.sessions(tuple(args.targets), settings, True, fresh, lambda item: None))
+        return list(api.sessions(tuple(args.targets), settings(), True, fresh, lambda item: None))
 
     folders = {file.parent for file in files}
     for answer in watch(folders, start, gated=not args.steps_only):

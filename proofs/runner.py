@@ -15,12 +15,12 @@ from .kernel.errors import Rejected
 from .kernel.rules import Checker
 from .kernel.terms import Term
 from .logs.content import Answer, Log
-from .logs.storage import StoredLog, as_text, encode, write_atomically
+from .logs.storage import StoredLog, as_text, encode, require_no_other_data, write_atomically
 from .outline import Context
 from .reports.terminal import printable
 from .results import Result, Run
 from .search import Progress, Search
-from .settings import Settings
+from .settings import LOG_FOLDER, Settings
 
 if TYPE_CHECKING:
     from .documents.gating.memo import Memo
@@ -82,8 +82,11 @@ class Session:
         run = memo.recall() if memo and not self._fresh else None
         self._asides, tried = {}, None
         try:
-            if run and run.coverage:
-                self.files = [*map(Path, run.coverage.files), _lock_of(self._document)]
+            if memo and run and run.coverage:
+                self.files = [
+                    *map(Path, (*run.coverage.files, *memo.absent)),
+                    _lock_of(self._document),
+                ]
             else:
                 run = self._through_gate(self._document, accept, memo)
             tried = [answer for answer in self._asides if answer.evidence] if run.ok else None
@@ -98,7 +101,7 @@ class Session:
 
         lock, macros = _lock_of(path), self._settings.macros
         document, locked = read_document(path, macros=macros), read_lock(lock)
-        self.files = [*map(Path, document.files), lock]
+        self.files = [*map(Path, (*document.files, *document.absent)), lock]
         gate = Gate(
             self._run, self._derivation.ties, self._meanings, document, locked, self._decide
         )
@@ -106,7 +109,7 @@ class Session:
         if accepted and (text := gate.lock_text()):
             write_atomically(lock, text)
         run = gate.result(accepted)
-        if memo and not self._asides and (text := memo.text(run)):
+        if memo and not self._asides and (text := memo.text(run, document.absent)):
             # The memo's digest is of the files as they are now, so they must not have been saved.
             unchanged = read_document(path, macros=macros).text == document.text
             if unchanged and read_lock(lock) == locked:
@@ -161,6 +164,8 @@ class Session:
             log.spare = _still_open(log, _last_log(path)[1])
         content, readable = encode(log), path.with_suffix(".md")
         changed = content["digest"] != self._digest
+        if self._digest is None and path.parent.name != LOG_FOLDER:
+            require_no_other_data(path)
         # The JSON comes last, so that the next run mends the Markdown if this one is interrupted.
         if log.name is not None and (changed or not _precedes(readable, path)):
             from .reports.formats.markdown import TITLE, render_run

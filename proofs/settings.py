@@ -13,6 +13,7 @@ from .suggestions import nearest
 DEFAULT_TIMEOUT = 10.0
 LOG_FOLDER = "proof-logs"
 FOLDER = "derivations"
+FILE = "pyproject.toml"
 _KINDS = {
     "derivations": (str, "a folder's name"),
     "documents": (str, "a folder's name"),
@@ -35,7 +36,7 @@ class Settings(NamedTuple):
 
 def read_settings(root: Path = Path()) -> Settings:
     """Folders are relative to `root`."""
-    path = root / "pyproject.toml"
+    path = root / FILE
     table = _table(path) if path.is_file() else {}
     for key, value in table.items():
         if key not in _KINDS:

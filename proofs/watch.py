@@ -1,4 +1,4 @@
-"""`check --watch`: checks again whenever a derivation, a document or a lock is saved."""
+"""`check --watch`: checks again whenever a derivation, document, lock or setting is saved."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from pathlib import Path
 from .errors import InputError
 from .results import Report, Run
 from .runner import Session
+from .settings import FILE
 
 POLL_SECONDS = 0.02
 Stamps = dict[Path, tuple[int, int] | None]
@@ -31,7 +32,7 @@ def _changed(stamps: Stamps) -> bool:
 
 
 def _code(folders: Iterable[Path]) -> Stamps:
-    return _stamps(path for folder in folders for path in folder.glob("*.py"))
+    return _stamps([Path(FILE), *[path for folder in folders for path in folder.glob("*.py")]])
 
 
 def watch(

@@ -48,6 +48,7 @@ class Document(NamedTuple):
     comments: tuple[tuple[Location, str], ...]
     warnings: tuple[tuple[Location, str], ...]
     files: tuple[str, ...]  # the document itself, then each file that it includes
+    absent: tuple[str, ...] = ()  # files that it would include, if they were there
 
     @property
     def text(self) -> str:

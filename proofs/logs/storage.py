@@ -146,6 +146,13 @@ def require_replaceable(path: Path) -> None:
             raise InputError(_NO_LOG, str(path))
 
 
+def require_no_other_data(path: Path) -> None:
+    """Refuses a JSON file of the user's own. What is no JSON may be a damaged log."""
+    with suppress(OSError, ValueError, RecursionError):
+        if f'"{FORMAT}"'.encode() not in (data := _head(path)) and json.loads(data):
+            raise InputError(_NO_LOG, str(path))
+
+
 def _text(row: Json, key: str) -> Any:
     if not isinstance(row.get(key), str | None):
         raise TypeError(f"{key} must be text")

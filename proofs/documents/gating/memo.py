@@ -9,7 +9,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from importlib.util import cache_from_source
@@ -47,6 +47,7 @@ class Memo:
 
     def __init__(self, source: str, run: Run, ties: Ties, lock: Path, options: object) -> None:
         self._run, self._lock = run, lock
+        self.absent: Sequence[str] = ()  # as in `Document`, once `recall` has succeeded
         self._path = Path(cache_from_source(source)).with_name(f"{run.log.name}.ties")
         statuses = map(os.stat, sorted(_sources(str(_PACKAGE))))
         installation = [(status.st_size, status.st_mtime_ns) for status in statuses]
@@ -62,8 +63,8 @@ class Memo:
     def recall(self) -> Run | None:
         try:
             digest, content = json.loads(self._path.read_bytes())
-            files, counts, unchecked, unstated, locked, places = content
-            if digest != self._digest(files, content):
+            files, counts, unchecked, unstated, locked, places, self.absent = content
+            if digest != self._digest(files, content) or any(map(os.path.isfile, self.absent)):
                 return None
         except (OSError, ValueError, TypeError, RecursionError):
             return None
@@ -77,7 +78,7 @@ class Memo:
         ]
         return replace(run, results=tuple(results), coverage=coverage)
 
-    def text(self, gated: Run) -> str | None:
+    def text(self, gated: Run, absent: Sequence[str]) -> str | None:
         """None for what must be looked at again: a fault, or an inclusion that was not found."""
         coverage = gated.coverage
         if coverage is None or coverage.warnings or any(r.in_document for r in gated.results):
@@ -85,7 +86,14 @@ class Memo:
         counts = coverage.tied, coverage.proved, coverage.quoted
         unstated = dict.fromkeys(item.name for item in coverage.unstated)
         places = [result.place for result in gated.results]
-        content = coverage.files, counts, coverage.unchecked, unstated, coverage.locked, places
+        content: list[object] = [
+            coverage.files,
+            counts,
+            coverage.unchecked,
+            unstated,
+            coverage.locked,
+        ]
+        content += [places, absent]
         return json.dumps([self._digest(coverage.files, content), content])
 
     def keep(self, text: str) -> None:

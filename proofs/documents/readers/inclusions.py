@@ -30,6 +30,7 @@ class Joiner:
         self._main, self._root = main, root.resolve()
         self._characters = self._searches = 0
         self.files = [str(main)]
+        self.absent: list[str] = []
         self.comments: list[tuple[Location, str]] = []
         self.warnings: list[tuple[Location, str]] = []
 
@@ -86,10 +87,12 @@ class Joiner:
         if self._searches > MAX_SEARCHES:
             raise where.error(f"a document may name at most {MAX_SEARCHES:,} files and packages")
         folders = (self._main.parent, including.parent, self._root)
-        paths = (folder / spelling for folder in folders for spelling in spellings)
-        return next(
-            (path for path in paths if self._is_inside(path) and os.path.isfile(path)), None
-        )
+        for path in (folder / spelling for folder in folders for spelling in spellings):
+            if self._is_inside(path):
+                if os.path.isfile(path):
+                    return path
+                self.absent.append(str(path))
+        return None
 
     def _is_inside(self, path: Path) -> bool:
         return Path(os.path.realpath(path)).is_relative_to(self._root)

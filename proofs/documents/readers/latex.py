@@ -64,7 +64,8 @@ def _document(source: Passage, joiner: Joiner) -> Document:
     text = builder.apply_hiding()
     DelimiterScanner(builder, 0, len(text), markdown=False).scan([])
     _find_headings(builder)
-    return builder.document(list(dict.fromkeys(joiner.files)))
+    document = builder.document(list(dict.fromkeys(joiner.files)))
+    return document._replace(absent=tuple(dict.fromkeys(joiner.absent)))
 
 
 def _end_of_preamble(source: Passage) -> int:

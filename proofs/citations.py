@@ -1,15 +1,18 @@
 """What is taken on trust: an author's own citations, and the names of the library's."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
+from functools import cached_property, reduce
 from typing import NamedTuple
 
+from .kernel.errors import Rejected
 from .kernel.rules import Checker, Proof
 from .kernel.terms import Term, abstract, implies, make, subterms
 from .kernel.verdicts import Claim, Evidence, Finding, confirm
 from .notation.printer import readable
 from .notation.scope import AMBIENT_LAW
+from .outline import Outline
 
 AT_A_POINT = (Finding.REFUTED, Finding.UNDEFINED)
 UNNAMED = "an unnamed assumption"
@@ -59,18 +62,25 @@ def _closed(schema: Term) -> Term:
 class Citations:
     """Names a schema only if it is the very one that the library or an earlier citation states."""
 
-    def __init__(self) -> None:
+    def __init__(self, outline: Outline) -> None:
+        self._outline = outline
         self._known: dict[Term, Citation] = {}
-        self._own: dict[Term, None] = {}  # the author's schemas, in order
         self._library_read = False
 
     def add(self, citation: Citation) -> None:
         self._known.setdefault(citation.schema, citation)
-        self._own[citation.schema] = None
+
+    @cached_property
+    def _about_symbols(self) -> list[Term]:
+        schemas = []
+        for claim in self._outline.citations:
+            with suppress(Rejected):  # then nothing can rest on it
+                schemas.append(cited(claim)[1])
+        return [schema for schema in dict.fromkeys(schemas) if schema.free]
 
     def at_points(self, claim: Claim) -> Claim:
-        """A counterexample must also meet what is cited of the claim's function symbols."""
-        waiting = [schema for schema in self._own if schema.free]
+        """A point must also meet what is cited of the claim's function symbols."""
+        waiting = self._about_symbols
         terms = (claim.statement, *claim.hypotheses) if waiting else ()
         symbols, bearing = {name for term in terms for name in claim.meaning(term).free}, []
         while near := [schema for schema in waiting if schema.free & symbols]:

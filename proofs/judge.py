@@ -21,10 +21,12 @@ VERDICTS = (Finding.PROVED, Finding.VACUOUS, *AT_A_POINT)
 _MISSING = Answer(None, "the log holds no certificate")
 
 
-def shown_consistent(context: Context, evidence: Evidence, checker: Checker) -> Context:
+def shown_consistent(
+    context: Context, evidence: Evidence, citations: Citations, checker: Checker
+) -> Context:
     """The hypotheses that the evidence speaks of: all, or else the arithmetic ones."""
     try:
-        confirm(context.claim(), evidence, checker)
+        confirm(citations.at_points(context.claim()), evidence, checker)
     except Rejected:
         context = context.arithmetic()
         confirm(context.claim(), evidence, checker)
@@ -41,7 +43,7 @@ def _statement(item: Item) -> str:
 
 class _Judge:
     def __init__(self, log: Log, checker: Checker) -> None:
-        self.log, self.checker, self.citations = log, checker, Citations()
+        self.log, self.checker, self.citations = log, checker, Citations(log.outline)
 
     def result(self, item: Item) -> Result:
         context = self.log.outline.contexts[item]
@@ -50,15 +52,11 @@ class _Judge:
             self.log.name, item.name, _statement(item), item=item, context=context, **fields
         )
 
-    def note_citation(self, item: Item) -> None:
-        if item.kind is Kind.CITATION:
-            with suppress(Rejected):  # then no certificate can confirm it
-                schema = cited(self.log.outline.claim(item))[1]
-                self.citations.add(Citation(item.name, item.note, schema))
-
     def claimed(self, item: Item, context: Context) -> dict[str, Any]:
         claim = context.claim(item.term)
-        self.note_citation(item)
+        if item.kind is Kind.CITATION:
+            with suppress(Rejected):  # then no certificate can confirm it
+                self.citations.add(Citation(item.name, item.note, cited(claim)[1]))
         fields = self.confirmed(item, Question.STATEMENT, claim, VERDICTS)
         if fields["verdict"] is not Verdict.PROVED:
             if item.kind is Kind.ERRATUM:
@@ -108,14 +106,19 @@ class _Judge:
         answer = self.log.answers.get((last, Question.CONSISTENCY), _MISSING)
         if answer.evidence and answer.evidence.finding is Finding.CONSISTENT:
             try:
-                shown = shown_consistent(context, answer.evidence, self.checker).hypotheses
+                shown = shown_consistent(
+                    context, answer.evidence, self.citations, self.checker
+                ).hypotheses
             except Rejected:
                 pass  # reported below, like any certificate that does not check
             else:
                 others = tuple(item for item in context.hypotheses if item not in shown)
                 return Consistency(last.section, _point(answer.evidence), others)
         expected = (Finding.VACUOUS, Finding.CONSISTENT)
-        fields = self.confirmed(last, Question.CONSISTENCY, context.claim(), expected)
+        claim = context.claim()
+        with suppress(Rejected):  # then no certificate can confirm it
+            claim = self.citations.at_points(claim)
+        fields = self.confirmed(last, Question.CONSISTENCY, claim, expected)
         term: Term = conjunction(item.term for item in context.hypotheses)
         name = f"hypotheses of {last.section[-1]}" if last.section else "hypotheses"
         item = Item(Kind.STEP, name, name, term, last.section, last.file, last.line)
@@ -140,8 +143,6 @@ def judge_aside(log: Log, checker: Checker, term: Term, context: Context, answer
     """The result for a formula that is no item of the log."""
     item = Item(Kind.STEP, "formula", "formula", term)
     decider = _Judge(replace(log, answers={(item, Question.STATEMENT): answer}), checker)
-    for earlier in log.outline.contexts:
-        decider.note_citation(earlier)
     fields = decider.confirmed(item, Question.STATEMENT, context.claim(term), VERDICTS)
     return Result(log.name, item.name, _statement(item), item=item, context=context, **fields)
 

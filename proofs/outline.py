@@ -111,6 +111,7 @@ class Outline:
         self.contexts: dict[Item, Context] = {}
         self.groups: dict[str, list[Item]] = {}
         self.names: set[str] = set()
+        self.citations: list[Claim] = []
         self._latest: dict[tuple[str, ...], Context] = {(): Context()}
 
     @property
@@ -132,6 +133,8 @@ class Outline:
         self.contexts[item] = context
         self.groups.setdefault(item.group, []).append(item)
         self.names.add(item.name)
+        if item.kind is Kind.CITATION:
+            self.citations.append(context.claim(item.term))
 
     def named(self, name: str) -> list[Item]:
         """The links of the chain of this name, or else the item of this name."""

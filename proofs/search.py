@@ -22,7 +22,7 @@ from .kernel.terms import TRUE, Term, conjunction
 from .kernel.verdicts import Claim, Evidence, Finding
 from .logs.content import Answer, Log, Question
 from .notation.printer import readable, show
-from .outline import Context, Item, Kind, is_arithmetic
+from .outline import Context, Item, Kind
 
 if TYPE_CHECKING:
     from .prover.driver import Prover
@@ -42,7 +42,7 @@ class Search:
         self.cache: dict[Term | None, list[Answer]] = defaultdict(list)
         for answer in cached:
             self.cache[answer.key].append(answer)
-        self.citations = Citations()
+        self.citations = Citations(self.outline)
         self.proofs: dict[Item, Proof] = {}  # of the items that later steps may use
         self.contradictions: list[Answer] = []
         self.satisfied: set[tuple[Term, ...]] = set()  # hypotheses with a known point
@@ -127,12 +127,12 @@ class Search:
         )
 
     def citation(self, item: Item, claim: Claim) -> Answer:
-        """A citation that is plain arithmetic is tried for a counterexample, once."""
+        """A citation without function symbols is tried for a counterexample, once."""
         evidence, schema = cited(claim)
         key = evidence.proof.conclusion
         if refutation := self.recall(claim, self.cache[key], AT_A_POINT):
             return refutation
-        if not self.cache[schema] and is_arithmetic(claim.meaning(claim.statement)):
+        if not self.cache[schema] and not schema.free and _may_have_a_point(schema):
             answer = self.ask("refute", claim, self.timeout, {}, work=QUICK_WORK)
             if answer.evidence:
                 return replace(answer, key=key)
@@ -141,7 +141,7 @@ class Search:
         return Answer(evidence, key=schema)
 
     def consistency(self, context: Context) -> Answer:
-        claim = context.claim()
+        claim = self.citations.at_points(context.claim())
         key = conjunction(claim.assumptions())
         answer = self.recall_point(context, key) or self.recall(
             claim, self.cache[key], [Finding.VACUOUS]
@@ -150,7 +150,7 @@ class Search:
         if answer.evidence and answer.evidence.finding is Finding.VACUOUS:
             self.contradictions.append(answer)
         elif answer.evidence:
-            self.satisfied.add(claim.hypotheses)
+            self.satisfied.add(context.claim().hypotheses)
         return answer
 
     def satisfy(self, context: Context) -> Answer:
@@ -158,7 +158,8 @@ class Search:
         arithmetic = context.arithmetic()
         if arithmetic != context:
             work = inf if point else QUICK_WORK
-            answer = self.ask("satisfy", context.claim(), self.timeout, point, work=work)
+            claim = self.citations.at_points(context.claim())
+            answer = self.ask("satisfy", claim, self.timeout, point, work=work)
             if answer.evidence:
                 return answer
         if not arithmetic.hypotheses:
@@ -196,7 +197,7 @@ class Search:
         for answer in self.cache[key]:
             if answer.evidence and answer.evidence.finding is Finding.CONSISTENT:
                 try:
-                    shown_consistent(context, answer.evidence, self.checker)
+                    shown_consistent(context, answer.evidence, self.citations, self.checker)
                 except Rejected:
                     continue
                 return answer
@@ -256,6 +257,12 @@ class Search:
                     continue
                 return Answer(evidence, outcome.reason)
         return Answer(None, "a point was found that cannot be written down in a log")
+
+
+def _may_have_a_point(formula: Term) -> bool:
+    from .prover.refuting.models import may_exist
+
+    return may_exist(formula)
 
 
 def _reread(evidence: Evidence, printer: Callable[[Term], str]) -> Evidence:

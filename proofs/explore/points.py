@@ -38,6 +38,9 @@ class Point(Rich):
     def variables(self) -> dict[str, str]:
         return {name: show(value) for name, value in self.point.items()}
 
+    def __bool__(self) -> bool:
+        return self.holds is True
+
     def _lines(self) -> list[Any]:
         from ..reports.answers import point
 

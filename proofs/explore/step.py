@@ -18,7 +18,7 @@ from ..kernel.terms import Term, subterms, var
 from ..notation.printer import fresh_name, show
 from ..notation.scope import Scope
 from ..notation.statements import read_written
-from ..outline import Item
+from ..outline import Item, Kind
 from ..prover.numeric.tables import value_of
 from ..reports.dependencies import Dependencies
 from ..reports.phrases import Rich
@@ -75,11 +75,17 @@ class Step:
         text = str(written) if isinstance(written, int | float | Fraction) else written
         return [link.term for link in read_written(text, scope, sort).links]
 
+    def _term(self, written: Any) -> Term:
+        first, *others = self._read(written)
+        if others:
+            raise InputError("a chain is several statements; give one link of it")
+        return first
+
     def _point(self, point: Any, values: Mapping[str, Any]) -> dict[str, Term]:
         if point is not None and not isinstance(point, Mapping):
             raise InputError("a point is given as {symbol: value}, or as name=value")
         pairs = {**(point or {}), **values}.items()
-        return {Scope().name(name): self._read(value)[0] for name, value in pairs}
+        return {Scope().name(name): self._term(value) for name, value in pairs}
 
     def _number(self, term: Term) -> float:
         from ..prover.symbolic.build import PRECISION
@@ -97,9 +103,11 @@ class Step:
             h for h in in_force if isinstance(wanted, str) and wanted in (h.name, h.group)
         ]:
             return found
-        known = {core(h.term): h for h in in_force}
+        known = {
+            core(h.term): [g for g in in_force if core(g.term) is core(h.term)] for h in in_force
+        }
         try:
-            return [known[core(link)] for link in self._read(wanted, "f")]
+            return [h for link in self._read(wanted, "f") for h in known[core(link)]]
         except (KeyError, InputError):
             if not isinstance(wanted, str):
                 self._read(wanted, "f")  # its own error, if it cannot be read
@@ -120,12 +128,18 @@ class Step:
         return Workbench.of_result(self.result, self.run)
 
     def _changed(self, old: Any, new: Term, inside: Any) -> Workbench:
-        term, places = self._read(old)[0], self._places(listed(inside))
+        term, places = self._term(old), self._places(listed(inside))
         if term.sort != new.sort:
             raise InputError(f"{show(term)} and {show(new)} are not both values")
         if all(replaced(item.term, term, var("#")) is item.term for item in places):
             numerals = [show(t) for t in subterms(*[i.term for i in places]) if t.op == "num"]
             raise InputError(f"{show(term)} does not occur; the numbers are {', '.join(numerals)}")
+        names = {name for item in self.items for name in item.term.free}
+        for item in places if len(places) < len(self.items) else ():
+            if item.kind is Kind.DEFINITION and item.symbol not in names:
+                raise InputError(
+                    f"{item.symbol} is not used here, or is written out; name the step"
+                )
         return self._bench().changed(
             lambda item: replaced(item.term, term, new) if item in places else item.term
         )
@@ -143,7 +157,7 @@ class Step:
         name = next(iter(free), None) if axis is None else slack.require(Scope().name(axis))
         if between is None:
             return Plot(slack, name, others, None)
-        ends = [self._number(self._read(end)[0]) for end in listed(between)]
+        ends = [self._number(self._term(end)) for end in listed(between)]
         if len(ends) != 2 or ends[0] >= ends[1]:
             raise InputError(f"a range is a pair (low, high), not {between!r}")
         return Plot(slack, name, others, (ends[0], ends[1]))
@@ -185,7 +199,7 @@ class Step:
         return self._bench().without(dropped).decide(seconds(timeout))
 
     def replace(self, old: Any, new: Any, inside: Any, timeout: float) -> Result:
-        return self._changed(old, self._read(new)[0], inside).decide(seconds(timeout))
+        return self._changed(old, self._term(new), inside).decide(seconds(timeout))
 
     def best_constant(
         self, old: Any, inside: Any, timeout: float, tolerance: float | Fraction

@@ -42,6 +42,7 @@ class Workbench:
     @staticmethod
     def of_result(result: Result, run: Run) -> Workbench:
         log = Log(None, None, Outline())
+        log.outline.citations = run.log.outline.citations
         search = Search(log, run.checker, (), 0)
         held = set(holding(run))
         for other in run.results:
@@ -94,6 +95,7 @@ class Workbench:
         finally:
             del search.outline.contexts[item]
         log = Log(None, None, Outline(), {**search.log.answers, (item, Question.STATEMENT): answer})
+        log.outline.citations = search.outline.citations
         log.outline.contexts = {**search.outline.contexts, item: self.context}
         return judge(log, search.checker).results[-1]
 

@@ -14,6 +14,9 @@ from ..kernel.meaning import defined
 from ..kernel.rules import Checker
 from ..kernel.terms import FALSE, conjunction
 from ..kernel.verdicts import Claim, Evidence, Finding, confirm
+from .core.context import Context
+from .core.instances import enrich
+from .core.looking import may_be_empty
 from .core.search import OutOfTime
 from .points import PointSearch
 from .proving import Proving
@@ -39,6 +42,7 @@ ROUNDS = (
 )
 # After this much work on a proof, a search for a point with this effort.
 INTERRUPTIONS = ((250, 1), (1_200, 2))
+INSTANCE_WORK = 60
 DIAGNOSIS_SECONDS = 0.1
 GRACE_SECONDS = 0.5  # for the search to stop by itself, or the kernel to finish its check
 MAX_STEPS_KEPT = 80  # what many steps have left behind slows down the next
@@ -234,10 +238,25 @@ class _Attempt:
                 found = self.contradiction(DEPTHS[: 2 + 2 * effort], 1_000 * 4**effort)
             if found:
                 return found
+        return self.contradiction_by_instances() if opaque else None
+
+    def contradiction_by_instances(self) -> Evidence | None:
+        """As of `f(1) < 0` and `f(x) >= 0` for all x, which sampling takes for unrelated."""
+        with suppress(Stuck), self.shared.search.allowing(1, INSTANCE_WORK):
+            ctx = self.setting.everything.copy()
+            for fact in list(ctx.facts.values()) if ctx.universals else ():
+                if "call" in operators(fact.polynomial):
+                    enrich(ctx, fact.polynomial)
+            if len(ctx.facts) > len(self.setting.everything.facts) and may_be_empty(ctx):
+                return self.contradiction(DEPTHS[:2], INSTANCE_WORK, ctx)
+            if proof := ctx.recall(FALSE):
+                return Evidence(Finding.VACUOUS, certificate(proof))
         return None
 
-    def contradiction(self, depths: tuple[int, ...], work: int) -> Evidence | None:
+    def contradiction(
+        self, depths: tuple[int, ...], work: int, ctx: Context | None = None
+    ) -> Evidence | None:
         with suppress(Stuck), self.shared.search.allowing(0, work):
-            proof = deepening(self.setting.everything, FALSE, depths)
+            proof = deepening(ctx or self.setting.everything, FALSE, depths)
             return Evidence(Finding.VACUOUS, certificate(proof)) if proof else None
         return None

@@ -99,6 +99,7 @@ class PointSearch:
             if (
                 not term.loose
                 and term.sort != "l"
+                and term.op != "undefined"  # the missing last piece, which nobody wrote
                 and defined(self.claim.meaning(term)) is not TRUE
             ):
                 yield term

@@ -51,7 +51,7 @@ def test_a_rule_that_checks_nothing_is_noticed(monkeypatch, rule):
 
 
 def test_a_log_whose_verdicts_are_not_checked_is_noticed(monkeypatch):
-    monkeypatch.setattr("proofs.judge.confirm", lambda *_: frozenset())
+    monkeypatch.setattr("proofs.citations.confirm", lambda *_: frozenset())
     faults = " ".join(certificates.run(700, seed=1).faults)
     assert "log of a claim, is accepted but false" in faults
 

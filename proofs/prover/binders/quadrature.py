@@ -130,7 +130,8 @@ def by_polynomial_bounds(ctx: Context, goal: Goal) -> Node | None:
         at, side = opened(ctx, estimate.atom), estimate.side
         key = ("quadrature", estimate)
         if key not in ctx.memo:
-            ctx.memo[key] = [] if estimate.atom.free else _cheapest(at, estimate)
+            hopeless = estimate.atom.free or value_of(goal.polynomial) < 0
+            ctx.memo[key] = [] if hopeless else _cheapest(at, estimate)
         if pieces := ctx.memo[key]:
             bound = total(_above(at, piece, side) for piece in pieces)
             return estimate.conclude(ctx, bound, partial(_compared, ctx, at, pieces, side), depth=2)

@@ -48,6 +48,10 @@ def is_needed(*formulas: Term) -> bool:
     return has_functions or set(kinds(formula).values()) - {"number"} != set()
 
 
+def may_exist(formula: Term) -> bool:
+    return operators(formula).isdisjoint(_NO_FINITE_MODEL)
+
+
 class _Glance(Brief):
     """Tries an unbounded quantifier on a few values only, so it suggests and shows nothing."""
 
@@ -180,7 +184,7 @@ def search(
     state: Search, formula: Term, fixed: Mapping[str, Term], effort: int
 ) -> Iterator[dict[str, Term]]:
     """Smallest first."""
-    if operators(formula) & _NO_FINITE_MODEL:
+    if not may_exist(formula):
         return
     builder = _Builder(formula, effort)
     trials = TRIALS * max(effort, 1) ** 2

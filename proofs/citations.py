@@ -87,11 +87,9 @@ class Citations:
             bearing += near
             symbols.update(*[schema.free for schema in near])
             waiting = [schema for schema in waiting if schema not in near]
-        return (
-            replace(claim, hypotheses=(*claim.hypotheses, *map(_closed, bearing)))
-            if bearing
-            else claim
-        )
+        if not bearing:
+            return claim
+        return replace(claim, hypotheses=(*claim.hypotheses, *map(_closed, bearing)))
 
     def confirm(self, claim: Claim, evidence: Evidence, checker: Checker) -> frozenset[Term]:
         at_a_point = evidence.finding in AT_A_POINT

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from os import PathLike, fspath
 from typing import Any
 
+from .callers import caller, located
 from .errors import InputError
 from .hints import HintReader
 from .kernel.meaning import core
@@ -34,7 +35,6 @@ Statement = Any  # a lambda, text, or a sympy object
 Symbols = Iterable[Any]  # sympy symbols, or their names
 Made = list[tuple["Derivation", dict[str, Any], int | None]]  # with its maker's globals, and line
 RECORDINGS: list[Made] = []  # one for each file that is being run
-_OUR_FRAMES = (__name__, f"{__package__}.api", "contextlib")
 
 
 def listed(values: Any) -> list[Any]:
@@ -42,15 +42,6 @@ def listed(values: Any) -> list[Any]:
     return (
         list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
     )
-
-
-def _caller() -> tuple[str | None, int | None]:
-    frame: Any = sys._getframe()
-    while frame.f_back and frame.f_globals.get("__name__") in _OUR_FRAMES:
-        frame = frame.f_back
-    if frame.f_globals.get("__package__") == __package__:
-        return None, None
-    return frame.f_code.co_filename, frame.f_lineno
 
 
 def _unused(name: str, taken: Container[str]) -> str:
@@ -65,16 +56,6 @@ def _label(name: object, what: str) -> str:
     if not isinstance(name, str) or not name.strip():
         raise InputError(f"{what} must be given as text, not as {type(name).__name__} {name!r}")
     return name
-
-
-@contextmanager
-def _located() -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        if error.file is None:
-            error.file, error.line = _caller()
-        raise
 
 
 class Derivation:
@@ -94,7 +75,7 @@ class Derivation:
     ) -> None:
         self.document = None if document is None else fspath(document)
         self.outline, self.ties = Outline(), Ties()
-        self.file = _caller()[0]
+        self.file = caller()[0]
         self._scope = Scope()
         self._section: tuple[str, ...] = ()
         self._titles: dict[tuple[str, ...], set[str]] = {}
@@ -102,11 +83,11 @@ class Derivation:
         self._unentered: dict[object, InputError] = {}  # sections that wait for their `with`
         maker = sys._getframe(1).f_globals
         if RECORDINGS and not maker.get("__name__", "").startswith(f"{__package__}."):
-            RECORDINGS[-1].append((self, maker, _caller()[1]))
-        with _located():
+            RECORDINGS[-1].append((self, maker, caller()[1]))
+        with located():
             self._declare(integers, random, functions)
 
-    @_located()
+    @located()
     def assume(self, *statements: Statement, name: str | None = None, point: Any = None) -> None:
         """Adds hypotheses, until the section ends. `point` is one at which they all hold."""
         links = [link for statement in statements for link in self._links(statement)]
@@ -114,7 +95,7 @@ class Derivation:
             raise InputError("assume needs at least one hypothesis")
         self._assume(links, name, point=self._point(point))
 
-    @_located()
+    @located()
     def define(self, symbol: Any, value: Statement) -> None:
         """Makes a letter stand for a value. The lambda's arguments are a function's parameters."""
         scope = self._scope
@@ -135,7 +116,7 @@ class Derivation:
         self.ties.random |= scope.random
         scope.functions = scope.functions | {name} if function else scope.functions - {name}
 
-    @_located()
+    @located()
     def step(
         self,
         name: str,
@@ -154,7 +135,7 @@ class Derivation:
         links = self._links(statement) if split else [self._whole(statement)]
         self._add_chain(Kind.STEP, name, links, **self._guidance(using, by, point))
 
-    @_located()
+    @located()
     def erratum(
         self,
         name: str,
@@ -178,13 +159,13 @@ class Derivation:
             **self._guidance(using, by, point),
         )
 
-    @_located()
+    @located()
     def cite(self, name: str, statement: Statement, *, source: str) -> None:
         """Takes a statement on trust, under the hypotheses in force. Every report lists it."""
         note = _label(source, "a citation's source")
         self._add_chain(Kind.CITATION, name, [self._whole(statement)], note=note)
 
-    @_located()
+    @located()
     def notation(self, table: Mapping[str, Statement]) -> None:
         """Says what the document's notation stands for. `#A` in a pattern is the term's `A`."""
         if not isinstance(table, Mapping):
@@ -192,9 +173,9 @@ class Derivation:
         for pattern, meaning in table.items():
             term = read_written(meaning, self._scope, "?").term
             self.ties.tables.setdefault(self._section, {})[_label(pattern, "a pattern")] = term
-            self.ties.sources[pattern] = _caller()
+            self.ties.sources[pattern] = caller()
 
-    @_located()
+    @located()
     def tie(self, target: Any, *quotes: str) -> None:
         """Ties earlier items to quoted words instead of their formulas: one place a quote.
 
@@ -202,17 +183,17 @@ class Derivation:
         """
         self._add_ties(tuple(self._targets(target)), quotes, again=False)
 
-    @_located()
+    @located()
     def restated(self, target: Any, *quotes: str) -> None:
         """Ties earlier items to further places. Without a quote, their formulas stand again."""
         self._add_ties(tuple(self._targets(target)), quotes or (ITSELF,), again=True)
 
-    @_located()
+    @located()
     def remark(self, *quotes: str) -> None:
         """Holds the document to words or formulas that no item checks."""
         self._add_ties((), quotes, again=True)
 
-    @_located()
+    @located()
     def unstated(self, *targets: Any) -> None:
         """Says that the document need not have these items. The coverage lists them."""
         self.ties.unstated.update(self._targets(targets))
@@ -222,7 +203,7 @@ class Derivation:
             raise InputError("at least one quote is needed")
         for quote in quotes:
             self.ties.places.append(
-                Tie(items, _label(quote, "a quote"), self._section, _caller(), again)
+                Tie(items, _label(quote, "a quote"), self._section, caller(), again)
             )
 
     def _targets(self, targets: Any) -> Iterator[Item]:
@@ -296,7 +277,7 @@ class Derivation:
             del self._unentered[begin]
             outer = self._scope, self._section
             try:
-                with _located():
+                with located():
                     self._open(title, starts)
                     begin()
                 yield self
@@ -304,7 +285,7 @@ class Derivation:
                 self._scope, self._section = outer
 
         reason = f"this {kind} is never entered; put `with` before it, and indent what it holds"
-        self._unentered[begin] = InputError(reason, *_caller())
+        self._unentered[begin] = InputError(reason, *caller())
         return entered()
 
     def _open(self, title: str, starts: str | None) -> None:
@@ -312,7 +293,7 @@ class Derivation:
         title = _unused(_label(title, "a section's title"), titles)
         titles.add(title)
         self._scope, self._section = self._scope.copy(), (*self._section, title)
-        self.ties.starts[self._section] = starts and _label(starts, "starts"), _caller()
+        self.ties.starts[self._section] = starts and _label(starts, "starts"), caller()
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         from .reports.notebook import of_derivation
@@ -355,7 +336,7 @@ class Derivation:
                 term = surely(substitute(formula, {name: read_symbol(name, scope)}), scope)
                 if all(h.term is not term for h in self.outline.context(self._section).hypotheses):
                     label = _unused(f"declaration of {name}", self.outline.names)
-                    place = self._section, *_caller()
+                    place = self._section, *caller()
                     self.outline.add(Item(Kind.HYPOTHESIS, label, label, term, *place, name))
 
     def _links(self, statement: Statement, several: bool = False) -> list[Link]:
@@ -385,7 +366,7 @@ class Derivation:
         if self._unentered:
             raise self._unentered.popitem()[1]
         self._assume_ranges(link.term.free)
-        file, line = (link.file, link.line) if link.file else _caller()
+        file, line = (link.file, link.line) if link.file else caller()
         self.outline.add(Item(kind, name, group, link.term, self._section, file, line, **fields))
 
     def _find(self, name: str) -> list[Item]:

@@ -5,7 +5,7 @@ statements        reads a statement in any form. Each form becomes a Python tree
   lambdas           from a lambda, whose source `source_files` finds
   from_sympy        from a sympy object
   latex_statements  from LaTeX between `$` signs, through `formulas/`
-shorthands        from that tree to a term
+shorthands        from that tree to a term; it refuses the tuples that `ambiguities` finds
 scope             what the letters mean where a statement is read
 vocabulary        the words of the statement syntax, to import
 

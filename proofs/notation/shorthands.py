@@ -27,12 +27,11 @@ from ..kernel.terms import (
 )
 from ..suggestions import nearest
 from ..transforms import Visit, transform
-from .printer import RESERVED, fresh_name
+from .ambiguities import Ambiguities
+from .printer import fresh_name
 from .scope import AMBIENT_LAW, OUTCOME, Scope
 
 ALIASES = {"ln": "log", "abs": "Abs", "max": "Max", "min": "Min", "ceil": "ceiling"}
-_INDEX = re.compile(r"([i-n]|ell)([\d_]\w*)?")
-_COUNTER = re.compile(r"[a-wA-Z]([\d_]\w*)?")  # an integer, if its range ends in another letter
 _MISSING = {
     "log2": "log(x, 2)", "log10": "log(x, 10)", "lg": "log(x, 2)", "log1p": "log(1 + x)",
     "expm1": "exp(x) - 1", "erfc": "1 - erf(x)", "cot": "cos(x)/sin(x)",
@@ -149,10 +148,11 @@ class StatementReader(Reader):
             name = _EXTREMA[name]
         if name == "BigO":
             return self.big_o(node, args)
-        if name == "Derivative" and any(map(self.could_be_an_order, args[1:])):
+        ambiguities = Ambiguities(self.scope, self.binders)
+        if name == "Derivative" and any(map(ambiguities.could_be_an_order, args[1:])):
             remedy = "repeat x for an order, or write (x, 2.0) or (x, k + 0) for a point"
             self.refuse(node, f"(x, k) could be an order or a point; {remedy}")
-        if name in _OVER_ANY_SET and any(map(self.could_be_real, args[1:])):
+        if name in _OVER_ANY_SET and any(map(ambiguities.could_be_real, args[1:])):
             remedy = "write (x, Interval(a, b)) for reals, or (x, Between(a, b)) for integers"
             self.refuse(node, f"(x, a, b) could range over reals or integers; {remedy}")
         if name in _UNDER_AMBIENT_LAW:
@@ -168,47 +168,6 @@ class StatementReader(Reader):
         if name in _EXTREMA and any(arg.op in _NO_NUMBERS for arg in term.args):
             self.refuse(node, f"{name} takes numbers; over a set write {name}(x, (x, S))")
         return term
-
-    def is_integer(self, name: str) -> bool:
-        return make("integer", var(name)) in self.scope.ranges.get(name, ())
-
-    def variables_of(self, nodes: Sequence[ast.expr]) -> set[str]:
-        """Those on which the nodes depend, by way of definitions too."""
-        scope, parts = self.scope, [part for node in nodes for part in ast.walk(node)]
-        names = {part.id for part in parts if isinstance(part, ast.Name)} - RESERVED
-        names -= {
-            ast.unparse(part.func) for part in parts if isinstance(part, ast.Call)
-        } - scope.functions
-        return names.union(*map(scope.mentioned, names)) - (
-            scope.definitions.keys() - {*self.binders}
-        )
-
-    def counts(self, node: ast.expr) -> bool:
-        match node:
-            case ast.Constant(int(number)):
-                return number > 0
-            case ast.Name(name):
-                return (
-                    bool(_INDEX.fullmatch(name)) if name in self.binders else self.is_integer(name)
-                )
-            case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult(), right):
-                return self.counts(left) and self.counts(right)
-        return False
-
-    def could_be_an_order(self, node: ast.expr) -> bool:
-        """To sympy, `(x, 2)` asks for the second derivative."""
-        match node:
-            case ast.Tuple([ast.Name(variable), second]):
-                return ast.unparse(second) != variable and self.counts(second)
-        return False
-
-    def could_be_real(self, node: ast.expr) -> bool:
-        """A range holds only integers, which the writer of `(x, 0, 1)` hardly means."""
-        match node:
-            case ast.Tuple([ast.Name(name), _, _] as parts) if not self.is_integer(name):
-                fixed = not self.variables_of(parts[1:])
-                return not (_INDEX.fullmatch(name) or (not fixed and _COUNTER.fullmatch(name)))
-        return False
 
     def with_law(
         self, node: ast.expr, name: str, args: list[ast.expr]

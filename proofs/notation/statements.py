@@ -77,12 +77,12 @@ def _is_typeset(statement: object) -> bool:
 def _as_text(statement: object, scope: Scope, sort: str) -> str:
     if not isinstance(statement, str):
         return spelled(statement, scope)
-    if not _is_typeset(statement) and re.search(r"\bπ\b", statement) and "π" not in scope.symbols:
-        raise Unreadable("π could be a variable; write pi for the constant, or another name")
     if _is_typeset(statement):
         from .latex_statements import translated
 
         return translated(statement, scope, sort)
+    if re.search(r"\bπ\b", statement) and "π" not in scope.symbols:
+        raise Unreadable("π could be a variable; write pi for the constant, or another name")
     return statement
 
 

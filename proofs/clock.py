@@ -7,6 +7,7 @@ bytecodes, so a native call that may be long is first tried in a child process, 
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import threading
@@ -44,13 +45,13 @@ class _Limit:
         self.memory: int | None = None  # in use when the watcher first looked
         self.spared_until = 0.0
 
-    def passed(self, memory: int) -> type[Overdue] | None:
+    def passed(self, now: float, memory: int) -> type[Overdue] | None:
         self.memory = self.memory or memory
-        if time.monotonic() < self.spared_until:
+        if now < self.spared_until:
             return None
         if memory > self.memory + MAX_GROWTH:
             return Overgrown
-        return Overdue if time.monotonic() > self.deadline else None
+        return Overdue if now > self.deadline else None
 
 
 class _Watcher:
@@ -62,19 +63,28 @@ class _Watcher:
         self.running = False
 
     def watch(self) -> None:
-        idle = 0
+        idle, now, collections = 0, time.monotonic(), _full_collections()
         while True:
             time.sleep(POLL_SECONDS)
+            before, earlier = now, collections
+            now, collections = time.monotonic(), _full_collections()
+            # In a large process a full collection takes seconds, which are not the task's fault.
+            pause = max(now - before - POLL_SECONDS, 0) if collections > earlier else 0
             memory = _memory_in_use()
             with self.lock:
                 for thread, limit in self.limits.items():
-                    if error := limit.passed(memory):
+                    limit.deadline += pause
+                    if error := limit.passed(now, memory):
                         limit.spared_until = time.monotonic() + _UNWINDING_SECONDS
                         _interrupt(thread, error)
                 idle = 0 if self.limits else idle + 1
                 if idle > _IDLE_POLLS:
                     self.running = False
                     return
+
+
+def _full_collections() -> int:
+    return int(gc.get_stats()[-1]["collections"])
 
 
 def _memory_in_use() -> int:

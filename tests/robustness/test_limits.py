@@ -6,6 +6,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -141,6 +142,21 @@ def test_a_limit_that_strikes_in_a_finalizer_is_silent_and_strikes_again(monkeyp
     with pytest.raises(clock.Overdue):
         clock.within(0.01, task)
     assert lost == [ZeroDivisionError]
+
+
+def test_a_pause_of_the_collector_is_not_counted(monkeypatch):
+    now = [time.monotonic()]
+    monkeypatch.setattr(clock, "_watcher", clock._Watcher())
+    monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=lambda: now[0], sleep=time.sleep))
+    monkeypatch.setattr(clock, "_full_collections", lambda: now[0])  # one with each jump
+
+    def task():
+        time.sleep(0.3)
+        now[0] += 100
+        time.sleep(0.3)
+        return "done"
+
+    assert clock.within(10, task) == "done"
 
 
 def test_an_enclosing_limit_stands_still():

@@ -54,6 +54,21 @@ class _Limit:
         return Overdue if now > self.deadline else None
 
 
+class _Reading:
+    def __init__(self) -> None:
+        self.processor_time = time.process_time()
+        self.full_collections: int = gc.get_stats()[-1]["collections"]
+        self.time = time.monotonic()
+
+    def pause_since(self, last: _Reading) -> float:
+        """The watcher's delay that is no task's fault: the process was suspended, or it collected
+        its garbage, which takes seconds in a large one."""
+        delay = self.time - last.time - POLL_SECONDS
+        if self.full_collections == last.full_collections:
+            delay -= self.processor_time - last.processor_time
+        return max(delay, 0)
+
+
 class _Watcher:
     """Its thread ends once it has seen no limit for a while."""
 
@@ -63,28 +78,22 @@ class _Watcher:
         self.running = False
 
     def watch(self) -> None:
-        idle, now, collections = 0, time.monotonic(), _full_collections()
+        idle, last = 0, _Reading()
         while True:
             time.sleep(POLL_SECONDS)
-            before, earlier = now, collections
-            now, collections = time.monotonic(), _full_collections()
-            # In a large process a full collection takes seconds, which are not the task's fault.
-            pause = max(now - before - POLL_SECONDS, 0) if collections > earlier else 0
+            reading = _Reading()
+            pause, last = reading.pause_since(last), reading
             memory = _memory_in_use()
             with self.lock:
                 for thread, limit in self.limits.items():
                     limit.deadline += pause
-                    if error := limit.passed(now, memory):
+                    if error := limit.passed(reading.time, memory):
                         limit.spared_until = time.monotonic() + _UNWINDING_SECONDS
                         _interrupt(thread, error)
                 idle = 0 if self.limits else idle + 1
                 if idle > _IDLE_POLLS:
                     self.running = False
                     return
-
-
-def _full_collections() -> int:
-    return int(gc.get_stats()[-1]["collections"])
 
 
 def _memory_in_use() -> int:

@@ -144,19 +144,34 @@ def test_a_limit_that_strikes_in_a_finalizer_is_silent_and_strikes_again(monkeyp
     assert lost == [ZeroDivisionError]
 
 
-def test_a_pause_of_the_collector_is_not_counted(monkeypatch):
-    now = [time.monotonic()]
+@pytest.mark.parametrize(
+    ("processor_time", "collections", "outcome"),
+    [(100, 1, "done"), (0, 0, "done"), (100, 0, "overdue")],
+    ids=["collecting garbage", "suspended", "in native code"],
+)
+def test_only_the_tasks_own_delay_is_counted(monkeypatch, processor_time, collections, outcome):
+    jumps = []
     monkeypatch.setattr(clock, "_watcher", clock._Watcher())
-    monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=lambda: now[0], sleep=time.sleep))
-    monkeypatch.setattr(clock, "_full_collections", lambda: now[0])  # one with each jump
+    clocks = SimpleNamespace(
+        monotonic=lambda: 100 * len(jumps),
+        process_time=lambda: processor_time * len(jumps),
+        sleep=time.sleep,
+    )
+    monkeypatch.setattr(clock, "time", clocks)
+    collector = SimpleNamespace(get_stats=lambda: [{"collections": collections * len(jumps)}])
+    monkeypatch.setattr(clock, "gc", collector)
 
     def task():
         time.sleep(0.3)
-        now[0] += 100
-        time.sleep(0.3)
+        jumps.append(1)
+        for _ in range(10 if outcome == "done" else 1000):
+            time.sleep(0.03)
         return "done"
 
-    assert clock.within(10, task) == "done"
+    try:
+        assert clock.within(10, task) == outcome
+    except clock.Overdue:
+        assert outcome == "overdue"
 
 
 def test_an_enclosing_limit_stands_still():

@@ -54,17 +54,24 @@ class _Limit:
         return Overdue if now > self.deadline else None
 
 
+# A callback written in Python would swallow an interrupt.
+_collector: dict[str, dict[str, int]] = {"start": {"generation": 0}}
+gc.callbacks.append(_collector.__setitem__)
+
+
 class _Reading:
     def __init__(self) -> None:
         self.processor_time = time.process_time()
         self.full_collections: int = gc.get_stats()[-1]["collections"]
+        self.latest = _collector["start"]  # which is not counted until its finalizers have run
         self.time = time.monotonic()
 
     def pause_since(self, last: _Reading) -> float:
         """The watcher's delay that is no task's fault: the process was suspended, or it collected
         its garbage, which takes seconds in a large one."""
         delay = self.time - last.time - POLL_SECONDS
-        if self.full_collections == last.full_collections:
+        begun = self.latest is not last.latest and self.latest["generation"] == 2
+        if self.full_collections == last.full_collections and not begun:
             delay -= self.processor_time - last.processor_time
         return max(delay, 0)
 
@@ -81,10 +88,10 @@ class _Watcher:
         idle, last = 0, _Reading()
         while True:
             time.sleep(POLL_SECONDS)
-            reading = _Reading()
-            pause, last = reading.pause_since(last), reading
             memory = _memory_in_use()
             with self.lock:
+                reading = _Reading()  # no limit is younger than it
+                pause, last = reading.pause_since(last), reading
                 for thread, limit in self.limits.items():
                     limit.deadline += pause
                     if error := limit.passed(reading.time, memory):

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -145,12 +146,15 @@ def test_a_limit_that_strikes_in_a_finalizer_is_silent_and_strikes_again(monkeyp
 
 
 @pytest.mark.parametrize(
-    ("processor_time", "collections", "outcome"),
-    [(100, 1, "done"), (0, 0, "done"), (100, 0, "overdue")],
-    ids=["collecting garbage", "suspended", "in native code"],
+    ("processor_time", "generation", "collections", "outcome"),
+    [(100, 0, 1, "done"), (100, 2, 0, "done"), (0, 0, 0, "done"), (100, 0, 0, "overdue")],
+    ids=["after a collection", "in its finalizers", "suspended", "in native code"],
 )
-def test_only_the_tasks_own_delay_is_counted(monkeypatch, processor_time, collections, outcome):
+def test_only_the_tasks_own_delay_is_counted(
+    monkeypatch, processor_time, generation, collections, outcome
+):
     jumps = []
+    monkeypatch.setattr(clock, "_collector", {"start": {"generation": 0}})
     monkeypatch.setattr(clock, "_watcher", clock._Watcher())
     clocks = SimpleNamespace(
         monotonic=lambda: 100 * len(jumps),
@@ -163,7 +167,9 @@ def test_only_the_tasks_own_delay_is_counted(monkeypatch, processor_time, collec
 
     def task():
         time.sleep(0.3)
-        jumps.append(1)
+        with clock._watcher.lock:
+            clock._collector["start"] = {"generation": generation}
+            jumps.append(1)
         for _ in range(10 if outcome == "done" else 1000):
             time.sleep(0.03)
         return "done"
@@ -172,6 +178,19 @@ def test_only_the_tasks_own_delay_is_counted(monkeypatch, processor_time, collec
         assert clock.within(10, task) == outcome
     except clock.Overdue:
         assert outcome == "overdue"
+
+
+def test_the_watcher_reads_the_clock_while_no_limit_can_begin(monkeypatch):
+    watcher, locked = clock._Watcher(), {}
+
+    def pause_since(reading, last):
+        locked[threading.get_ident()] = watcher.lock.locked()
+        return 0
+
+    monkeypatch.setattr(clock._Reading, "pause_since", pause_since)
+    watcher.watch()
+    assert locked[threading.get_ident()]
+    assert all(locked)
 
 
 def test_an_enclosing_limit_stands_still():

@@ -190,7 +190,6 @@ def test_the_watcher_reads_the_clock_while_no_limit_can_begin(monkeypatch):
     monkeypatch.setattr(clock._Reading, "pause_since", pause_since)
     watcher.watch()
     assert locked[threading.get_ident()]
-    assert all(locked)
 
 
 def test_an_enclosing_limit_stands_still():

@@ -13,6 +13,7 @@ from .forgeries import TINY
 from .reading import SAMPLED, SCALE, CarefulOracle, Reading, Unreliable, confirms
 
 POINTS = 6
+LARGE = (10, 100, 10**4, 10**100)
 EXPECTED = {
     Finding.PROVED: (Reading.TRUE, Reading.EXCLUDED),
     Finding.VACUOUS: (Reading.EXCLUDED,),
@@ -59,12 +60,15 @@ class _Total(CarefulOracle):
 
 
 def of_inference(assumed: Collection[Term], conclusion: Term) -> bool | None:
-    """On small models of the assumptions. A failure is tried again at five times the digits."""
-    found = _on_models(assumed, conclusion, SCALE)
-    return _on_models(assumed, conclusion, 5 * SCALE) if found is False else found
+    """On small models of the assumptions. A failure is tried again at five times the digits, and
+    with large numbers, without which "no n is large enough" would have a model."""
+    found = _on_models(assumed, conclusion, SCALE, ())
+    return _on_models(assumed, conclusion, 5 * SCALE, LARGE) if found is False else found
 
 
-def _on_models(assumed: Collection[Term], conclusion: Term, scale: int) -> bool | None:
+def _on_models(
+    assumed: Collection[Term], conclusion: Term, scale: int, large: Iterable[int]
+) -> bool | None:
     formulas = [*sorted(assumed, key=repr), conclusion]
     parts = list(subterms(*formulas))
     if any(part.op in SAMPLED - {"forall"} for part in parts):
@@ -74,7 +78,7 @@ def _on_models(assumed: Collection[Term], conclusion: Term, scale: int) -> bool 
     def reader(model: Mapping[str, Term], _: object) -> _Total:
         total = _Total(model, total=True)
         if any(part.op == "forall" for part in parts):
-            total.universe = [*oracle.UNIVERSE[:6], *map(total.value, closed)]
+            total.universe = [*oracle.UNIVERSE[:6], *map(total.value, closed), *map(oracle.real, large)]
         return total
 
     with oracle.precision(scale):

@@ -56,7 +56,7 @@ def need(condition):
 def real(value):
     """The number that names a value."""
     if isinstance(value, frozenset | tuple | Law):
-        return mp.sqrt(2) + zlib.crc32(repr(value).encode()) % 1009
+        return mp.sqrt(2) + mp.ldexp(zlib.crc32(repr(value).encode()), -22)
     return mp.mpf(value)
 
 

@@ -3,14 +3,17 @@
 import subprocess
 import sys
 from dataclasses import replace
-from itertools import islice
+from itertools import combinations, islice
 
 import pytest
 
 import proofs
-from benchmarks.soundness import certificates, claims, kernel
+from benchmarks.soundness import certificates, claims, kernel, truth
 from benchmarks.soundness.cases import cases
 from proofs.kernel import rules
+from proofs.kernel.meaning import core
+from proofs.kernel.syntax import read
+from tests.kernel import oracle
 
 
 def test_generated_claims_get_no_wrong_verdict():
@@ -67,3 +70,14 @@ def test_a_kernel_mutant_survives_only_without_the_test_that_kills_it():
     command = [sys.executable, "-c", script]
     ran = subprocess.run(command, cwd=kernel.ROOT, capture_output=True, text=True, check=True)
     assert ran.stdout.split()[-2:] == ["2", "rules.py"]
+
+
+def test_the_oracle_tells_small_sets_apart():
+    sets = [frozenset(map(oracle.key, c)) for n in range(4) for c in combinations(range(-3, 6), n)]
+    assert not any(oracle.equal(a, b) for a, b in combinations(sets, 2))
+
+
+@pytest.mark.parametrize(("bound", "has_model"), [("1/1000", False), ("-1", True)])
+def test_a_quantifier_reaches_large_numbers_before_a_step_is_called_false(bound, has_model):
+    none_is_small = read(f"ForAll(1/(1 + n*n) > {bound}, n)")
+    assert truth.of_inference([core(none_is_small)], read("1 < 0")) is (False if has_model else None)

@@ -61,14 +61,18 @@ class _Total(CarefulOracle):
 
 def of_inference(assumed: Collection[Term], conclusion: Term) -> bool | None:
     """On small models of the assumptions. A failure is tried again at five times the digits, and
-    with large numbers, without which "no n is large enough" would have a model."""
-    found = _on_models(assumed, conclusion, SCALE, ())
-    return _on_models(assumed, conclusion, 5 * SCALE, LARGE) if found is False else found
+    with wider quantifiers, since a false universal assumption can hold of a few values."""
+    found = _on_models(assumed, conclusion, SCALE, wide=False)
+    return _on_models(assumed, conclusion, 5 * SCALE, wide=True) if found is False else found
 
 
-def _on_models(
-    assumed: Collection[Term], conclusion: Term, scale: int, large: Iterable[int]
-) -> bool | None:
+def _further(values: Iterable[Any]) -> list[Any]:
+    """Large numbers, and the members of the sets and the outcomes of the laws among `values`."""
+    inner = [x for value in values if isinstance(value, frozenset | oracle.Law) for x in value]
+    return [*inner, *map(oracle.real, LARGE)]
+
+
+def _on_models(assumed: Collection[Term], conclusion: Term, scale: int, wide: bool) -> bool | None:
     formulas = [*sorted(assumed, key=repr), conclusion]
     parts = list(subterms(*formulas))
     if any(part.op in SAMPLED - {"forall"} for part in parts):
@@ -78,7 +82,8 @@ def _on_models(
     def reader(model: Mapping[str, Term], _: object) -> _Total:
         total = _Total(model, total=True)
         if any(part.op == "forall" for part in parts):
-            total.universe = [*oracle.UNIVERSE[:6], *map(total.value, closed), *map(oracle.real, large)]
+            total.universe = [*oracle.UNIVERSE[:6], *map(total.value, closed)]
+            total.universe += _further(total.universe) if wide else []
         return total
 
     with oracle.precision(scale):

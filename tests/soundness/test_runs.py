@@ -81,3 +81,9 @@ def test_the_oracle_tells_small_sets_apart():
 def test_a_quantifier_reaches_large_numbers_before_a_step_is_called_false(bound, has_model):
     none_is_small = read(f"ForAll(1/(1 + n*n) > {bound}, n)")
     assert truth.of_inference([core(none_is_small)], read("1 < 0")) is (False if has_model else None)
+
+
+def test_a_quantifier_reaches_the_outcomes_of_a_law():
+    everywhere = core(read("ForAll(s[1] < 0, s)"))
+    mean = core(read("Expectation(s[1], (s, IID(Uniform({1, 2}), 2))) < 0"))
+    assert truth.of_inference([everywhere], mean) is None

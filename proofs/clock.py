@@ -44,6 +44,7 @@ class _Limit:
         self.deadline = time.monotonic() + seconds
         self.memory: int | None = None  # in use when the watcher first looked
         self.spared_until = 0.0
+        self.paused = _watcher.paused
 
     def passed(self, now: float, memory: int) -> type[Overdue] | None:
         self.memory = self.memory or memory
@@ -51,6 +52,7 @@ class _Limit:
             return None
         if memory > self.memory + MAX_GROWTH:
             return Overgrown
+        self.deadline, self.paused = self.deadline + _watcher.paused - self.paused, _watcher.paused
         return Overdue if now > self.deadline else None
 
 
@@ -83,6 +85,7 @@ class _Watcher:
         self.lock = threading.Lock()
         self.limits: dict[int, _Limit] = {}
         self.running = False
+        self.paused = 0.0  # in all, so that an enclosing limit can allow for a pause later
 
     def watch(self) -> None:
         idle, last = 0, _Reading()
@@ -91,9 +94,8 @@ class _Watcher:
             memory = _memory_in_use()
             with self.lock:
                 reading = _Reading()  # no limit is younger than it
-                pause, last = reading.pause_since(last), reading
+                self.paused, last = self.paused + reading.pause_since(last), reading
                 for thread, limit in self.limits.items():
-                    limit.deadline += pause
                     if error := limit.passed(reading.time, memory):
                         limit.spared_until = time.monotonic() + _UNWINDING_SECONDS
                         _interrupt(thread, error)

@@ -180,6 +180,22 @@ def test_only_the_tasks_own_delay_is_counted(
         assert outcome == "overdue"
 
 
+def test_a_pause_is_allowed_for_even_if_an_inner_limit_has_begun_since(monkeypatch):
+    now = [0]
+    monkeypatch.setattr(clock, "_watcher", clock._Watcher())
+    clocks = SimpleNamespace(monotonic=lambda: now[0], process_time=lambda: 0, sleep=time.sleep)
+    monkeypatch.setattr(clock, "time", clocks)
+
+    def task():
+        time.sleep(0.3)
+        now[0] = 100
+        clock.within(10, lambda: time.sleep(0.3))
+        time.sleep(0.3)
+        return "done"
+
+    assert clock.within(10, task) == "done"
+
+
 def test_the_watcher_reads_the_clock_while_no_limit_can_begin(monkeypatch):
     watcher, locked = clock._Watcher(), {}
 

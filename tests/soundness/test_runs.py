@@ -80,7 +80,8 @@ def test_the_oracle_tells_small_sets_apart():
 @pytest.mark.parametrize(("bound", "has_model"), [("1/1000", False), ("-1", True)])
 def test_a_quantifier_reaches_large_numbers_before_a_step_is_called_false(bound, has_model):
     none_is_small = read(f"ForAll(1/(1 + n*n) > {bound}, n)")
-    assert truth.of_inference([core(none_is_small)], read("1 < 0")) is (False if has_model else None)
+    found = truth.of_inference([core(none_is_small)], read("1 < 0"))
+    assert found is (False if has_model else None)
 
 
 def test_a_quantifier_reaches_the_outcomes_of_a_law():

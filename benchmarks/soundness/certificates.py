@@ -22,7 +22,7 @@ from proofs.reports import FORMATS, render
 
 from . import truth
 from .cases import cases
-from .claims import decide
+from .claims import decide, on_processor_time
 from .forgeries import forged_certificate, forged_log, forged_step, steps
 from .tally import Tally
 
@@ -62,9 +62,10 @@ class Forger:
     def __init__(self, count: int, seed: int, path: Path) -> None:
         self.rng, self.path, self.checker = Random(seed), path, Checker()
         self.claims: list[Source] = []
-        for case in islice(cases(seed), count // MUTANTS_PER_CLAIM + 10):
-            run = decide(case, 0.1).run
-            self.claims += _sources(run.log, case.witness) if run else []
+        with on_processor_time():
+            for case in islice(cases(seed), count // MUTANTS_PER_CLAIM + 10):
+                run = decide(case, 0.1).run
+                self.claims += _sources(run.log, case.witness) if run else []
         runs = proofs.check(documents=False, log=None).runs if count >= WITH_DERIVATIONS else ()
         self.derivations = [source for run in runs for source in _sources(run.log, {})]
         self.steps: dict[str, list[Proof]] = defaultdict(list)

@@ -53,12 +53,17 @@ def _faults(case: Case, result: proofs.Result, peer: str | None) -> Iterator[str
             yield f"{result.verdict}, but not so at {result.counterexample}"
 
 
-def decide(case: Case, timeout: float, **options: Any) -> proofs.Result:
-    """The limit is on processor time, so that a busy machine leaves no more claims unknown."""
-    with patch("time.monotonic", time.process_time):
-        return proofs.prove(case.statement, case.given, case.integers, timeout, **options)
+def on_processor_time() -> Any:
+    """So that a busy machine leaves no more claims unknown. It must span a whole run, since the
+    watcher of the time limits cannot measure a pause from one clock to the other."""
+    return patch("time.monotonic", time.process_time)
 
 
+def decide(case: Case, timeout: float) -> proofs.Result:
+    return proofs.prove(case.statement, case.given, case.integers, timeout)
+
+
+@on_processor_time()
 def run(count: int, seed: int) -> Tally:
     tally = Tally(("claims", *VERDICTS.values(), VACUOUS, "unknown", "by Z3", "by evaluation"))
     for index, case in enumerate(islice(cases(seed), count)):

@@ -6,6 +6,8 @@ Names are imported on first use, so that importing the kernel imports nothing el
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+__version__ = "0.1.0"
+
 if TYPE_CHECKING:
     from .api import LogRejected as LogRejected
     from .api import accept as accept

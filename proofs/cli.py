@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NoReturn
 
-from . import api
+from . import __version__, api
 from .errors import InputError
 from .reports import FORMATS, render
 from .reports.terminal import printable, progress_line, status_line, wants_colour
@@ -36,6 +36,7 @@ INTERRUPTED = 130
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("proofs", description="Checks each step of a derivation.")
+    parser.add_argument("--version", action="version", version=f"proofs {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
     check, accept, prove, replay, scan, new = (
         commands.add_parser(name, help=text, description=text, allow_abbrev=False)

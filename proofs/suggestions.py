@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-_TIE = 0.1  # of difflib's ratio, within which a name is as near as the nearest
+_NEAR = 0.65  # of difflib's ratio; its own 0.6 offers Growth for root
+_TIE = 0.1  # of that ratio, within which a name is as near as the nearest
 
 
 def nearest(name: str, known: Iterable[str], otherwise: str = "") -> str:
@@ -10,7 +11,7 @@ def nearest(name: str, known: Iterable[str], otherwise: str = "") -> str:
     from difflib import SequenceMatcher, get_close_matches
 
     spellings = {candidate.lower(): candidate for candidate in sorted(known)}
-    close = get_close_matches(name.lower(), spellings)
+    close = get_close_matches(name.lower(), spellings, cutoff=_NEAR)
     scores = [SequenceMatcher(None, match, name.lower()).ratio() for match in close]
     matches = [spellings[m] for m, s in zip(close, scores, strict=True) if s >= scores[0] - _TIE]
     return f"; did you mean {' or '.join(matches)}?" if matches else otherwise

@@ -165,10 +165,6 @@ class LambdaSource:
                 return number
             case "Integer", _:
                 _refuse(node, "Integer would drop a fraction; write the number itself, or floor")
-            case "Rational", [top, bottom] if not node.keywords:
-                return ast.BinOp(top, ast.Div(), bottom)
-            case "Rational", [number] if not node.keywords:
-                return number  # type: ignore[no-any-return]
             case "Derivative", [_, *limits] if function is not WORDS[name] and any(
                 isinstance(limit, ast.Tuple) for limit in limits
             ):

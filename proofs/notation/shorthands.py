@@ -37,7 +37,12 @@ _MISSING = {
     "expm1": "exp(x) - 1", "erfc": "1 - erf(x)", "cot": "cos(x)/sin(x)",
     "asin": "atan(x/sqrt(1 - x**2))", "acos": "pi/2 - atan(x/sqrt(1 - x**2))",
     "asinh": "log(x + sqrt(x**2 + 1))", "acosh": "log(x + sqrt(x**2 - 1))",
-    "atanh": "log((1 + x)/(1 - x))/2",
+    "atanh": "log((1 + x)/(1 - x))/2", "sec": "1/cos(x)", "csc": "1/sin(x)",
+    "cbrt": "x**(1/3)", "root": "x**(1/n)", "pow": "x**y", "Pow": "x**y",
+    "sign": "Indicator(x > 0) - Indicator(x < 0)", "frac": "x - floor(x)",
+    "Mod": "a - b*floor(a/b)", "loggamma": "log(gamma(x))", "harmonic": "Sum(1/k, (k, 1, n))",
+    "diff": "Derivative(f, x)", "integrate": "Integral(f, (x, a, b))",
+    "summation": "Sum(f, (k, a, b))",
 }  # fmt: skip
 _OVER_ANY_SET = ("ForAll", "Exists", "Sup", "Inf", "Image", "Filter")
 _NO_NUMBERS = ("set", "empty", "between", "from", "interval", "image", "filter", "pair")
@@ -94,6 +99,11 @@ class StatementReader(Reader):
                 return make("approx", self.read(value), self.read(literal), tolerance)
             case ast.Call(ast.Name("Approx"), [_]):
                 self.refuse(node, "write Approx(a, 1.5), or a == Approx(1.5)")
+            case ast.Call(ast.Name("Rational"), [top, *bottom], []) if (
+                len(bottom) <= 1 and "Rational" not in self.scope.functions
+            ):
+                quotient = ast.BinOp(top, ast.Div(), *bottom) if bottom else top
+                return self.translate(placed(quotient, node), sort)
             case ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Tuple()]):
                 self.refuse(node, "(a, b) is a pair; write a < x < b, or x in {a, b}")
         return super().translate(node, sort)
@@ -146,6 +156,8 @@ class StatementReader(Reader):
         name = ALIASES.get(name, name)
         if name in _EXTREMA and isinstance(args[-1], ast.Tuple):
             name = _EXTREMA[name]
+        if name == "Limit" and len(args) == 3 and isinstance(args[1], ast.Name):  # as in sympy
+            args = [args[0], placed(ast.Tuple(args[1:]), args[2])]
         if name == "BigO":
             return self.big_o(node, args)
         ambiguities = Ambiguities(self.scope, self.binders)
@@ -162,7 +174,7 @@ class StatementReader(Reader):
             remedy = f"; write {name}*(...) for a product, or declare it with functions=['{name}']"
             remedy += f" (--function {name})"
             if spelled_out := _MISSING.get(re.sub("^arc", "a", name)):  # its nearest would mislead
-                known, remedy = [], f"; write {spelled_out}"
+                known, remedy = [], f"; write {spelled_out}, or declare it as a function"
             self.refuse(node, f"{name} is not a known function{nearest(name, known, remedy)}")
         term = super().call(node, name, args, sort)
         if name in _EXTREMA and any(arg.op in _NO_NUMBERS for arg in term.args):

@@ -30,7 +30,8 @@ def imports(path):
     tree.body = [n for n in tree.body if not ast.unparse(n).startswith("if TYPE_CHECKING")]
     for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom) and node.level > len(folder):
-            yield from [node.module.split(".")[0]] if node.module else [a.name for a in node.names]
+            names = [alias.name for alias in node.names if alias.name != "__version__"]
+            yield from [node.module.split(".")[0]] if node.module else names
 
 
 def test_imports_point_down_to_the_kernel():

@@ -38,6 +38,12 @@ def test_prove_gives_the_same_verdict_everywhere(cli, claim, given, verdict):
     assert ran.code == (0 if result else 1)
 
 
+def test_the_version_is_the_latest_of_the_changelog(cli):
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text(encoding="utf-8")
+    latest = changelog.split("\n## ")[1].split()[0]
+    assert cli("--version").out == f"proofs {latest}\n"
+
+
 def test_integers_are_declared(cli):
     assert cli("prove", "n**2 >= n", "--integer", "n").code == 0
     assert cli("prove", "n**2 >= n").code == 1

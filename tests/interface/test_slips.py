@@ -128,6 +128,9 @@ def test_the_outcome_can_be_bound_where_it_is_meant():
         ("π > 3", "write pi for the constant"),
         ("log2(8) == 3", r"write log\(x, 2\)"),
         ("arcsin(x) > 0", "write atan"),
+        ("sign(x) <= 1", "write Indicator"),
+        ("beta(1, 1) == 1", "function; write beta"),
+        ("Limit(1/x, x, 0) == 0", "taken at infinity"),
         ("x**2 => 0", "write >= or <="),
         ("exp(x) > 0 for all x", "give conditions as hypotheses"),
         ("x > 0, y > 0", "join statements with `and`"),
@@ -136,6 +139,17 @@ def test_the_outcome_can_be_bound_where_it_is_meant():
 def test_what_could_be_misread_is_refused_with_its_remedy(claim, words):
     with pytest.raises(InputError, match=words):
         proofs.prove(claim)
+
+
+@pytest.mark.parametrize(
+    ("claim", "plain"),
+    [
+        ("Limit(1/n, n, oo) == 0", "Limit(1/n, (n, oo)) == 0"),
+        ("2**Rational(1, 2) < Rational(3)", "2**(1/2) < 3"),
+    ],
+)
+def test_text_takes_the_spellings_of_sympy(claim, plain):
+    assert proofs.prove(claim).statement == proofs.prove(plain).statement == plain
 
 
 def test_a_captured_float_is_rounded_to_its_units_at_least():

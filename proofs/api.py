@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from .clock import Overdue, Overgrown, within
+from .collector import collecting_seldom
 from .errors import InputError
 from .judge import judge
 from .kernel.errors import Rejected
@@ -75,6 +76,7 @@ def prove_report(
     return Report((session.steps(),))
 
 
+@collecting_seldom()
 def check(
     *targets: Place | Derivation,
     documents: Place | bool = True,
@@ -94,6 +96,7 @@ def check(
     return Report(tuple(session.gated() if documents else session.steps() for session in found))
 
 
+@collecting_seldom()
 def accept(
     *targets: Place | Derivation,
     documents: Place | bool = True,
@@ -177,6 +180,7 @@ def _derivations(
     return derivations, {name: file for name, _, file in found if file}
 
 
+@collecting_seldom()
 def replay(*logs: Place, timeout: float | None = None) -> Report:
     """Checks logs with the kernel alone: no search, and none of the author's code.
 

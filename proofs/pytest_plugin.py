@@ -6,6 +6,7 @@ It is loaded by every pytest run in its environment, so it imports the rest only
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
 from pathlib import Path
@@ -13,11 +14,12 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from .collector import collecting_seldom
 from .errors import InputError
 
 if TYPE_CHECKING:
     from .derivation import Derivation
-    from .results import Run
+    from .results import Result
     from .settings import Settings
 
 _SETTINGS: pytest.StashKey[Settings] = pytest.StashKey()
@@ -60,7 +62,8 @@ class DerivationFile(pytest.File):
         from .loader import load
 
         try:
-            derivations = load(self.path)
+            with collecting_seldom():
+                derivations = load(self.path)
         except InputError as error:
             raise self.CollectError(str(error)) from None
         for name, derivation in derivations.items():
@@ -83,15 +86,21 @@ class _Checked:
         self.steps = {item.name for item in derivation.outline.items if not item.given}
 
     @cached_property
-    def outcome(self) -> Run | InputError:
+    @collecting_seldom()
+    def outcome(self) -> dict[str | None, list[Result]] | InputError:
+        """The results by step; under None, those of no step."""
         from .allowance import timed_session
 
         try:
             if not self.steps:
                 raise InputError(f"nothing to check: {self.name} has no step")
-            return timed_session(self.name, self.derivation, self.settings).gated()
+            run = timed_session(self.name, self.derivation, self.settings).gated()
         except InputError as error:
             return error
+        by_step = defaultdict[str | None, list["Result"]](list)
+        for result in run.results:
+            by_step[result.step if result.step in self.steps else None].append(result)
+        return by_step
 
 
 class Step(pytest.Item):
@@ -102,11 +111,10 @@ class Step(pytest.Item):
         self.checked, self.step, self.line = checked, step, line
 
     def runtest(self) -> None:
-        run = self.checked.outcome
-        if isinstance(run, InputError):
-            pytest.fail(str(run), pytrace=False)
-        steps = self.checked.steps
-        own = [r for r in run.results if (r.step if r.step in steps else None) == self.step]
+        outcome = self.checked.outcome
+        if isinstance(outcome, InputError):
+            pytest.fail(str(outcome), pytrace=False)
+        own = outcome[self.step]
         if failed := [str(result) for result in own if not result.ok]:
             pytest.fail("\n\n".join(failed), pytrace=False)
         for result in (result for result in own if result.item.written):

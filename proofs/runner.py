@@ -27,12 +27,12 @@ if TYPE_CHECKING:
     from .documents.mathematics.meanings import Meanings
 
 
-def _last_log(path: Path) -> tuple[str | None, list[Answer]]:
-    """The digest and the certificates of the last log. A damaged one only costs a search."""
+def _last_log(path: Path) -> tuple[StoredLog | None, list[Answer]]:
+    """The last log and its certificates. A damaged one only costs a search."""
     if os.path.exists(path):
         try:
             stored = StoredLog(path)
-            return stored.content["digest"], stored.answers()
+            return stored, stored.answers()
         except (InputError, Rejected) as error:
             reason = error.reason if isinstance(error, InputError) else error
             print(printable(f"warning: {path} is not used: {reason}"), file=sys.stderr)
@@ -62,9 +62,10 @@ class Session:
         self._document = self._find_document()
         self.files = [self._document, _lock_of(self._document)] if self._document else []
         log, checker = Log(name, derivation.document, derivation.outline), Checker()
-        cached = _last_log(self._path) if self._path and not fresh else (None, [])
-        self._digest, self._asides = cached[0], dict[Answer, None]()
-        self._search = Search(log, checker, cached[1], settings.timeout)
+        self._stored, cached = _last_log(self._path) if self._path and not fresh else (None, [])
+        self._digest = self._stored.content["digest"] if self._stored else None
+        self._asides: dict[Answer, None] = {}
+        self._search = Search(log, checker, cached, settings.timeout)
         self._search.run(progress)
         self._run = judge(log, checker)
         self._spare, self._saved = self._search.unused(), False
@@ -162,8 +163,8 @@ class Session:
             log.spare = self._spare
         elif log.name is not None and not self._run.ok:
             log.spare = _still_open(log, _last_log(path)[1])
-        content, readable = encode(log), path.with_suffix(".md")
-        changed = content["digest"] != self._digest
+        content = self._stored.content if self._stored and self._stored.says(log) else encode(log)
+        changed, readable = content["digest"] != self._digest, path.with_suffix(".md")
         if self._digest is None and path.parent.name != LOG_FOLDER:
             require_no_other_data(path)
         # The JSON comes last, so that the next run mends the Markdown if this one is interrupted.
@@ -173,6 +174,7 @@ class Session:
             write_atomically(readable, render_run(self._run), replacing=TITLE)
         if changed:
             write_atomically(path, as_text(content))
+            self._stored = None
         self._digest, self._saved = content["digest"], True
 
 

@@ -137,8 +137,8 @@ class Search:
             if answer.evidence:
                 return replace(answer, key=key)
         self.citations.add(Citation(item.name, item.note, schema))
-        self.cache.pop(schema)
-        return Answer(evidence, key=schema)
+        cached = self.recall(claim, self.cache.pop(schema), [Finding.PROVED])
+        return cached or Answer(evidence, key=schema)
 
     def consistency(self, context: Context) -> Answer:
         claim = self.citations.at_points(context.claim())

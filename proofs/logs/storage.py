@@ -7,14 +7,16 @@ import operator
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
 from ..kernel.errors import Rejected, require
+from ..kernel.rules import Proof
 from ..kernel.syntax import read
+from ..kernel.terms import Term
 from ..kernel.verdicts import Evidence, Finding
 from ..notation.printer import show
 from ..outline import Item, Kind, Outline
@@ -28,6 +30,7 @@ _ABANDONED_SECONDS = 3_600  # after which a partial file belongs to no running c
 _OUT_OF_TIME = re.compile(r"\bwithin [\d.e+-]+ s\b")
 _NO_LOG = "this is no log, so it is not replaced; choose another --log"
 Json = dict[str, Any]
+Index = Callable[[Term | Proof], int]  # of its row in a table
 
 
 def digest(content: Json) -> str:
@@ -41,7 +44,7 @@ def _present(fields: Json) -> Json:
     return {key: value for key, value in fields.items() if value is not None}
 
 
-def _answer_row(answer: Answer, tables: TableWriter) -> Json:
+def _answer_row(answer: Answer, index: Index) -> Json:
     if not answer.evidence and (limit := _OUT_OF_TIME.search(answer.reason)):
         # How far the search had come depends on the machine's load, and a log must not.
         return {"finding": "unknown", "reason": f"not decided {limit[0]}"}
@@ -50,14 +53,14 @@ def _answer_row(answer: Answer, tables: TableWriter) -> Json:
         row["finding"] = evidence.finding
         row["point"] = {name: show(value) for name, value in evidence.point.items()} or None
         row["subterm"] = evidence.subterm and show(evidence.subterm)
-        row["proof"] = tables.node(evidence.proof)
-        row["key"] = answer.key and tables.term(answer.key)
+        row["proof"] = index(evidence.proof)
+        row["key"] = answer.key and index(answer.key)
         if answer.allowed is not None:
-            row["allowed"] = [tables.term(term) for term in answer.allowed]
+            row["allowed"] = [index(term) for term in answer.allowed]
     return _present(row | {"left_open": answer.left_open})
 
 
-def _item_row(item: Item, log: Log, tables: TableWriter) -> Json:
+def _item_row(item: Item, log: Log, index: Index) -> Json:
     row = {
         "kind": item.kind,
         "name": item.name,
@@ -71,19 +74,22 @@ def _item_row(item: Item, log: Log, tables: TableWriter) -> Json:
         "line": item.line,
     }
     asked = [question for question in Question if (item, question) in log.answers]
-    return _present(row) | {q: _answer_row(log.answers[item, q], tables) for q in asked}
+    return _present(row) | {q: _answer_row(log.answers[item, q], index) for q in asked}
+
+
+def _body(log: Log, index: Index) -> Json:
+    return {
+        "derivation": log.name,
+        "document": log.document,
+        "items": [_item_row(item, log, index) for item in log.outline.items],
+        "spare": [_answer_row(answer, index) for answer in log.spare],
+    }
 
 
 def encode(log: Log) -> Json:
     tables = TableWriter()
-    content = {"format": FORMAT, "version": VERSION, "digest": "", "derivation": log.name}
-    content |= {
-        "document": log.document,
-        "items": [_item_row(item, log, tables) for item in log.outline.items],
-        "spare": [_answer_row(answer, tables) for answer in log.spare],
-        "terms": tables.terms,
-        "nodes": tables.nodes,
-    }
+    content = {"format": FORMAT, "version": VERSION, "digest": ""} | _body(log, tables.index)
+    content |= {"terms": tables.terms, "nodes": tables.nodes}
     return content | {"digest": digest(content)}
 
 
@@ -173,7 +179,7 @@ class StoredLog:
             if content["version"] != VERSION:
                 raise InputError(f"a log of version {content['version']!r} cannot be read")
             require(content["digest"] == digest(content), "it was altered after it was written")
-            self._tables = TableReader(content["terms"], content["nodes"])
+            self._tables = TableReader(content.pop("terms"), content.pop("nodes"))
 
     @contextmanager
     def _readable(self) -> Iterator[None]:
@@ -195,6 +201,11 @@ class StoredLog:
         with self._readable():
             rows = [row[q] for row in self.content["items"] for q in Question if q in row]
             return [self._answer(row) for row in [*rows, *self.content["spare"]] if "proof" in row]
+
+    def says(self, log: Log) -> bool:
+        """Whether the log is this one again, with the very certificates that were read from it."""
+        body = _body(log, self._tables.index)
+        return compact(body) == compact({key: self.content.get(key) for key in body})
 
     def log(self) -> Log:
         with self._readable():

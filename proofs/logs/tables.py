@@ -5,6 +5,7 @@ A row refers only to earlier rows, by index, and equal rows are stored once.
 
 import json
 import re
+from functools import cached_property
 from typing import Any
 
 from flint import fmpq, fmpz
@@ -25,6 +26,9 @@ class TableWriter:
         self._terms: dict[Term, int] = {}
         self._nodes: dict[Proof, int] = {}
         self._rows: dict[tuple[Any, ...], int] = {}
+
+    def index(self, row: Term | Proof) -> int:
+        return self.term(row) if isinstance(row, Term) else self.node(row)
 
     def term(self, term: Term) -> int:
         index = self._terms.get(term)
@@ -79,6 +83,14 @@ class TableReader:
         for index, (rule, conclusion, premises, *data) in enumerate(nodes):
             data = [self.datum(datum) for datum in data]
             proofs[index] = Proof(str(rule), known[conclusion], [proofs[p] for p in premises], data)
+
+    @cached_property
+    def _indices(self) -> dict[Term | Proof, int]:
+        return {row: index for table in (self.terms, self.nodes) for index, row in table.items()}
+
+    def index(self, row: Term | Proof) -> int:
+        """-1 for what was not read from these tables."""
+        return self._indices.get(row, -1)
 
     def label(self, op: str, label: Any) -> object:
         if op == "schema":

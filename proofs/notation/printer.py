@@ -6,6 +6,7 @@ quotient, and a sum or product that is nested on the left is flattened.
 """
 
 from collections.abc import Container, Iterable
+from functools import lru_cache
 from keyword import iskeyword
 
 from flint import fmpq, fmpz
@@ -36,6 +37,7 @@ _VARIANTS: dict[str, tuple[str, list[str], list[str]]] = {
 _MOST_ZEROS = 20
 
 
+@lru_cache(maxsize=1 << 12)  # a statement is shown when it is read, logged and reported
 def show(term: Term) -> str:
     """The term as it was written."""
     return _Printer().text(term)

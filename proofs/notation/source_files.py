@@ -22,6 +22,7 @@ class SourceFile:
         text = "".join(lines)
         self.tree = ast.parse(text, name)
         self.lines = text.encode().splitlines()  # columns count bytes
+        self.compiled: dict[int, CodeType] = {}  # by identity: all that `compile_file` made of it
         self.lambdas: dict[int, list[ast.Lambda]] = defaultdict(list)
         for node in ast.walk(self.tree):
             if type(node) is ast.Lambda:
@@ -39,8 +40,17 @@ def compile_file(path: Path) -> CodeType:
     name, text = str(path), decode_source(path.read_bytes())
     lines = [line + "\n" for line in text.split("\n")]
     linecache.cache[name] = (len(text), None, lines, name)
-    _FILES[name] = SourceFile(name, lines)
-    return compile(_FILES[name].tree, name, "exec", dont_inherit=True)
+    file = _FILES[name] = SourceFile(name, lines)
+    module = compile(file.tree, name, "exec", dont_inherit=True)
+    file.compiled = {id(code): code for code in _nested(module)}
+    return module
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if type(constant) is CodeType:
+            yield from _nested(constant)
 
 
 def _source_file(function: FunctionType) -> SourceFile:
@@ -81,6 +91,9 @@ def find_lambda(function: FunctionType) -> tuple[SourceFile, ast.Lambda]:
     code = function.__code__
     if code.co_name != "<lambda>":
         raise NotationError(f"a statement must be a lambda, not the function {code.co_name}")
+    own = _FILES.get(code.co_filename)
+    if own and id(code) in own.compiled and len(own.lambdas[code.co_firstlineno]) == 1:
+        return own, own.lambdas[code.co_firstlineno][0]
     wanted = _fingerprint(code)
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -1,6 +1,5 @@
 """Decides a claim: alternates between proof and counterexample, and has the kernel confirm."""
 
-import gc
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -9,6 +8,7 @@ from contextlib import contextmanager, suppress
 from flint import ctx as arithmetic
 
 from ..clock import Overdue, Overgrown, within
+from ..collector import collecting_seldom
 from ..kernel.errors import Rejected, TooLarge
 from ..kernel.meaning import defined
 from ..kernel.rules import Checker
@@ -51,15 +51,14 @@ MAX_FRAMES = 3_000
 
 @contextmanager
 def _room_to_search() -> Iterator[None]:
-    """A search recurses deeply, and makes many objects but few cycles for the collector."""
-    limit, thresholds = sys.getrecursionlimit(), gc.get_threshold()
+    """A search recurses deeply."""
+    limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, MAX_FRAMES))
-    gc.set_threshold(max(thresholds[0], 200_000), 50, 50)
     try:
-        yield
+        with collecting_seldom():
+            yield
     finally:
         sys.setrecursionlimit(limit)
-        gc.set_threshold(*thresholds)
 
 
 class Prover:

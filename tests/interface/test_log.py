@@ -1,5 +1,6 @@
 """The proof log: replay, alterations, and its use as a cache."""
 
+import gc
 import json
 import os
 import random
@@ -67,6 +68,34 @@ def test_a_rerun_does_not_search_and_leaves_the_logs_untouched(logged, python):
     assert ran.code == 0 and "proofs.prover" not in ran.err
     assert python("-m", "proofs", "check", "--fresh", PYTHONHASHSEED="5").code == 0
     assert [(p.stat().st_mtime_ns, p.read_bytes()) for p in sorted(LOG.parent.iterdir())] == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"value"', '"figure"'),
+        ("doc.define", "\ndoc.define"),
+        ("L > 0)", '0 < L, note="a sign")'),
+        ("0.693", "0.69"),
+    ],
+)
+def test_a_small_edit_reaches_the_log(logged, project, old, new):
+    project(PAPER.replace(old, new))
+    (run,) = proofs.check("paper").runs
+    assert LOG.read_text(encoding="utf-8") == as_text(encode(run.log)) != as_text(logged)
+
+
+def test_an_unchanged_log_is_not_encoded_again(project, monkeypatch):
+    project(PAPER + CITING)
+    assert proofs.check("paper").ok
+    monkeypatch.delattr("proofs.runner.encode")
+    assert proofs.check("paper").ok
+
+
+def test_the_collector_is_left_as_it_was(logged):
+    thresholds = gc.get_threshold()
+    assert proofs.check("paper", fresh=True).ok and proofs.replay(LOG).ok
+    assert gc.get_threshold() == thresholds
 
 
 def test_the_readable_log_is_the_same_from_the_cache(logged):

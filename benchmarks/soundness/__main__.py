@@ -5,7 +5,7 @@ import os
 from importlib import import_module
 
 # How many to try by default. The kernel has fewer mutants than this, so all are tried.
-PARTS = {"claims": 100_000, "certificates": 100_000, "kernel": 100_000}
+PARTS = {"claims": 100_000, "statements": 5_000, "certificates": 100_000, "kernel": 100_000}
 
 
 def main() -> int:

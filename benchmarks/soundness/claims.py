@@ -11,6 +11,7 @@ import z3  # type: ignore[import-untyped]
 import proofs
 from benchmarks.peers.adapters import smtlib, terms
 from proofs.kernel.syntax import read
+from proofs.prover.driver import OWN_FAULT
 
 from .cases import VACUOUS, Case, cases
 from .reading import Reading, confirms
@@ -59,8 +60,14 @@ def on_processor_time() -> Any:
     return patch("time.monotonic", time.process_time)
 
 
+def unless_crashed(result: proofs.Result) -> proofs.Result:
+    if OWN_FAULT in (result.reason or ""):
+        raise RuntimeError(result.reason)
+    return result
+
+
 def decide(case: Case, timeout: float) -> proofs.Result:
-    return proofs.prove(case.statement, case.given, case.integers, timeout)
+    return unless_crashed(proofs.prove(case.statement, case.given, case.integers, timeout))
 
 
 @on_processor_time()

@@ -47,6 +47,7 @@ DIAGNOSIS_SECONDS = 0.1
 GRACE_SECONDS = 0.5  # for the search to stop by itself, or the kernel to finish its check
 MAX_STEPS_KEPT = 80  # what many steps have left behind slows down the next
 MAX_FRAMES = 3_000
+OWN_FAULT = "the search failed through a fault of ours, which please report"
 
 
 @contextmanager
@@ -102,6 +103,8 @@ class _Attempt:
             reason = "too large: the search needs too much memory"
         except Overdue:
             reason = f"{self.proving.stage or 'neither proved nor refuted'} within {timeout:g} s"
+        except Exception as error:  # the search is not trusted, and the other steps still count
+            reason = f"{OWN_FAULT}: {error!r}"
         self.prover.forget()  # it stopped just anywhere
         return Outcome(None, reason=reason)
 

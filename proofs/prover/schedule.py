@@ -30,6 +30,7 @@ from .methods import (
     isolating,
     linear,
     monotone,
+    optimising,
     ordering,
     peeling,
     propagating,
@@ -145,6 +146,8 @@ for relation in ("le", "eq"):
     GOALS[relation].insert(0, termwise.as_written)
 for relation in ("le", "lt"):
     GOALS[relation].append(peeling.by_peeling)
+for relation in ("le", "lt", "eq"):
+    GOALS[relation].append(optimising.by_best_parameter)
 GOALS["false"] = [
     splitting.by_instances,
     integers.between_roots,

@@ -62,16 +62,18 @@ FORMULAS = [
 ]
 
 
-def random_text(rng, depth, shapes, names=("x", "y"), formula=False):
-    """In a shape, `@` is a value, `?` a formula, `#` a new variable and `$` a value under it."""
+def random_text(rng, depth, shapes, names=("x", "y"), formula=False, formulas=FORMULAS):
+    """In a shape, `@` is a value, `?` a formula and `#` a new variable, under which `$` is a value
+    and `%` a formula."""
     if not formula and (depth <= 0 or rng.random() < 0.15):
         return f"({rng.choice(names if rng.random() < 0.7 else NUMBERS)})"
-    shape = rng.choice((FORMULAS if depth > 0 else FORMULAS[:6]) if formula else shapes)
+    shape = rng.choice((formulas if depth > 0 else FORMULAS[:6]) if formula else shapes)
     new = f"k{len(names)}"
     holes = {
-        "@": lambda: random_text(rng, depth - 1, shapes, names),
-        "?": lambda: random_text(rng, depth - 1, shapes, names, formula=True),
-        "$": lambda: random_text(rng, depth - 1, shapes, (*names, new, new)),
+        "@": lambda: random_text(rng, depth - 1, shapes, names, False, formulas),
+        "?": lambda: random_text(rng, depth - 1, shapes, names, True, formulas),
+        "$": lambda: random_text(rng, depth - 1, shapes, (*names, new, new), False, formulas),
+        "%": lambda: random_text(rng, depth, shapes, (*names, new, new), True, FORMULAS[:6]),
         "#": lambda: new,
     }
     return "(" + "".join(holes[c]() if c in holes else c for c in shape) + ")"

@@ -9,6 +9,20 @@ from proofs.prover.symbolic.algebra import normal
 # claim, hypotheses, and the replacement that makes it false
 CASES = {
     "taylor at a tangency": ("cos(x) <= exp(-x**2/2)", "Abs(x) <= pi/2", "/2)", "/1.9)"),
+    "the best rate": (
+        "a <= 2*sqrt(b*c)",
+        "b > 0; c > 0; ForAll(Implies(r > 0, a <= r*b + c/r), r)",
+        "2*",
+        "",
+    ),
+    "the best exponent": (
+        "P <= exp(-t**2/(2*s**2))",
+        "s > 0; ForAll(P <= exp(r**2*s**2/2 - r*t), r)",
+        "2*s",
+        "s",
+    ),
+    "never negative": ("b**2 <= 4*a*c", "a > 0; ForAll(a*t**2 + b*t + c >= 0, t)", "4*", ""),
+    "any small error": ("a <= b", "c > 0; ForAll(Implies(0 < r < 1, a <= b + c*r), r)", "<=", "<"),
     "taylor at both ends": ("sin(x) >= 2*x/pi", "0 <= x <= pi/2", "2*x", "2.01*x"),
     "taylor at an open end": ("2*sin(x) + tan(x) > 3*x", "0 < x < pi/2", "3*x", "3.001*x"),
     "taylor with little room": ("-t - log(1 - t) <= t**2", "0 <= t <= 0.68", "t**2", "0.99*t**2"),

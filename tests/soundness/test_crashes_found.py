@@ -20,6 +20,7 @@ from proofs.prover.lemmas import ENGINE
         ("1 < 0", ["0 > (n - 29)*(n - 30)"], ["n"], "vacuous"),
         ("1 < 0", ["x**2 + 20*x + 100 < 0"], [], "vacuous"),
         ("x == 3", ["x**2 - 6*x + 9 <= 0"], [], "proved"),
+        ("Exists(exp(t - (t + 1)*2) < y, t)", ["y > 0"], [], "proved"),
         ("Sum(k, (k, {x, 1})) == x + 1", ["x > 1"], [], "proved"),
     ],
 )

@@ -8,7 +8,7 @@ from itertools import combinations, islice
 import pytest
 
 import proofs
-from benchmarks.soundness import certificates, claims, kernel, truth
+from benchmarks.soundness import certificates, claims, kernel, statements, truth
 from benchmarks.soundness.cases import cases
 from proofs.kernel import rules
 from proofs.kernel.meaning import core
@@ -34,6 +34,30 @@ def test_a_wrong_label_is_noticed_by_z3_and_by_evaluation(monkeypatch):
     monkeypatch.setattr(claims, "cases", lambda _: [replace(false, truth="true")])
     faults = " ".join(claims.run(1, seed=1).faults)
     assert "Z3 has it refuted" in faults and "labelled true, but not so" in faults
+
+
+def test_random_statements_crash_nothing():
+    tally = statements.run(60, seed=1)
+    assert tally.faults == []
+    assert min(tally.total[verdict] for verdict in ("proved", "refuted", "undefined")) >= 3
+
+
+def test_a_statement_that_is_proved_with_its_negation_is_noticed(monkeypatch):
+    proved, prove = proofs.prove("0 < 1"), proofs.prove
+
+    def careless(claim, *rest, **options):
+        return prove(claim, *rest, **options) if claim == "1 < 0" else proved
+
+    monkeypatch.setattr(proofs, "prove", careless)
+    assert "so is its negation" in " ".join(statements.run(5, seed=1).faults)
+
+
+@pytest.mark.parametrize("part", [claims, statements])
+def test_a_fault_in_the_search_is_noticed_and_costs_only_its_step(monkeypatch, part):
+    monkeypatch.setattr("proofs.prover.driver._Attempt.decide", lambda _: [][0])
+    result = proofs.prove("x**2 >= 0")
+    assert result.verdict == "unknown" and "IndexError" in result.reason
+    assert len(part.run(3, seed=1).faults) == 3
 
 
 def test_mutated_certificates_are_rejected_or_true():

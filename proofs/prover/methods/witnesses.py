@@ -36,10 +36,10 @@ def with_witness(goal: Term, value: Term, proof: Node) -> Node:
 
 
 @proves("not forall")
-def _exists(ctx: Context, goal: Term) -> Node | None:
+def exists(ctx: Context, goal: Term, first: Iterable[Source] = ()) -> Node | None:
     body, unknown = goal.args[0].args[0], ctx.fresh()
     wanted, tried = denial(fill(body, unknown)), set()
-    for source in SOURCES:
+    for source in dict.fromkeys([*first, *SOURCES]):
         try:
             for value in source(ctx, unknown, wanted):
                 if value not in tried:
@@ -54,17 +54,19 @@ def _exists(ctx: Context, goal: Term) -> Node | None:
     return None
 
 
-def _comparisons(formula: Term) -> Iterator[Term]:
+def tight_values(unknown: Term, wanted: Term) -> list[Term]:
+    gaps = [fraction(normal(part.args[1] - part.args[0]))[0] for part in comparisons(wanted)]
+    return [root for gap in gaps if mentions(gap, unknown) for root in solutions(gap, unknown)]
+
+
+def comparisons(formula: Term) -> Iterator[Term]:
     return (part for part in local_parts(formula) if part.op in ("lt", "le", "eq"))
 
 
 @suggests
 def _from_the_statement(ctx: Context, unknown: Term, wanted: Term) -> Iterator[Term]:
     """Where a comparison in it is tight, just beyond, or halfway to another."""
-    roots = []
-    for comparison in _comparisons(wanted):
-        gap = fraction(normal(comparison.args[1] - comparison.args[0]))[0]
-        roots += solutions(gap, unknown) if mentions(gap, unknown) else []
+    roots = tight_values(unknown, wanted)
     over_range = operators(wanted) <= {*ELEMENTARY, "var", "in", "between"}
     if over_range or not operators(wanted) & {"forall", "in"}:
         yield from roots

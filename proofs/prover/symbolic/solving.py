@@ -14,7 +14,7 @@ def solve_for(polynomial: Term, unknown: Term) -> tuple[Term, Term] | None:
     if op not in ("log", "exp", "sqrt"):
         return None
     undone = root**2 if op == "sqrt" else make("exp" if op == "log" else "log", root)
-    top, bottom = fraction(carriers[0].args[0])
+    top, bottom = fraction(normal(carriers[0].args[0]))
     inner = None if unknown in parts(bottom) else linear_in(top, unknown)
     return inner and (slope * inner[0] / bottom, inner[1] + undone * bottom / inner[0])
 

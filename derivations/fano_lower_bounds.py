@@ -54,11 +54,14 @@ with doc.section("Fano's inequality", starts="Fano's inequality"):
     doc.define(info, lambda: MutualInformation(V, Z))
 
     doc.step("error-indicator", lambda: p_e == Probability(error == 1))
-    doc.step("entropy-split", lambda: Entropy(V, Z) <= Entropy(error, Z) + Entropy(V, (error, Z)))
-    doc.step("binary-entropy", lambda: Entropy(error, Z) <= log(2))
+    doc.step(
+        "entropy-split",
+        lambda: Entropy(V, given=Z) <= Entropy(error, given=Z) + Entropy(V, given=(error, Z)),
+    )
+    doc.step("binary-entropy", lambda: Entropy(error, given=Z) <= log(2))
     doc.step(
         "residual-entropy",
-        lambda: Entropy(V, (error, Z)) <= p_e * log(M - 1),
+        lambda: Entropy(V, given=(error, Z)) <= p_e * log(M - 1),
         by=lambda: SupportBound(
             X=V,
             Y=(error, Z),
@@ -68,10 +71,10 @@ with doc.section("Fano's inequality", starts="Fano's inequality"):
     )
     doc.step(
         "conditional-entropy",
-        lambda: Entropy(V, Z) <= log(2) + p_e * log(M - 1) <= log(2) + p_e * log(M),
+        lambda: Entropy(V, given=Z) <= log(2) + p_e * log(M - 1) <= log(2) + p_e * log(M),
     )
     doc.step("uniform-entropy", lambda: Entropy(V) == log(M))
-    doc.step("mutual-information", lambda: info == Entropy(V) - Entropy(V, Z))
+    doc.step("mutual-information", lambda: info == Entropy(V) - Entropy(V, given=Z))
     doc.step("combine", lambda: info >= (1 - p_e) * log(M) - log(2))
     doc.step(
         "rearrange",

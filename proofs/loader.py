@@ -10,6 +10,7 @@ from types import ModuleType, TracebackType
 
 from .derivation import RECORDINGS, Derivation, Made
 from .errors import InputError
+from .helpers import helpers_in
 from .notation.python_text import limit_met
 from .notation.source_files import compile_file
 from .settings import FOLDER, Settings
@@ -62,26 +63,14 @@ def _path(target: str | PathLike[str], known: dict[str, Path]) -> Path:
 
 @contextmanager
 def _importable(path: Path) -> Iterator[ModuleType]:
-    """The file may import its neighbours, which are read afresh for each file and each run."""
-    module, folder = ModuleType(f"_derivation_{path.stem}"), path.parent.resolve()
+    module = ModuleType(f"_derivation_{path.stem}")
     module.__file__ = str(path)
-    search_path, loaded = sys.path[:], set(sys.modules)
-    here = [entry for entry in search_path if entry in ("", os.getcwd())]
     sys.modules[module.__name__] = module
-    sys.path[:] = [*[entry for entry in search_path if entry not in here], str(folder), *here]
     try:
-        yield module
+        with helpers_in(path.parent.resolve()):
+            yield module
     finally:
-        sys.path[:] = search_path
-        for name in sys.modules.keys() - loaded:
-            if _is_neighbour(name, folder) or name == module.__name__:
-                del sys.modules[name]
-
-
-def _is_neighbour(name: str, folder: Path) -> bool:
-    package = name.partition(".")[0]
-    file = str(getattr(sys.modules[name], "__dict__", {}).get("__file__"))
-    return package != __package__ and file.startswith(f"{folder}{os.sep}{package}")
+        sys.modules.pop(module.__name__, None)
 
 
 def _last_line(trace: TracebackType | None, file: str) -> int | None:

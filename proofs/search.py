@@ -127,18 +127,20 @@ class Search:
         )
 
     def citation(self, item: Item, claim: Claim) -> Answer:
-        """A citation without function symbols is tried for a counterexample, once."""
+        """A citation without function symbols is tried for a counterexample, until one such
+        search has come to its end."""
         evidence, schema = cited(claim)
         key = evidence.proof.conclusion
         if refutation := self.recall(claim, self.cache[key], AT_A_POINT):
             return refutation
+        answer = Answer(None)
         if not self.cache[schema] and not schema.free and _may_have_a_point(schema):
             answer = self.ask("refute", claim, self.timeout, {}, work=QUICK_WORK)
             if answer.evidence:
                 return replace(answer, key=key)
         self.citations.add(Citation(item.name, item.note, schema))
         cached = self.recall(claim, self.cache.pop(schema), [Finding.PROVED])
-        return cached or Answer(evidence, key=schema)
+        return cached or Answer(evidence, key=None if answer.time_limit else schema)
 
     def consistency(self, context: Context) -> Answer:
         claim = self.citations.at_points(context.claim())
@@ -146,14 +148,15 @@ class Search:
         answer = self.recall_point(context, key) or self.recall(
             claim, self.cache[key], [Finding.VACUOUS]
         )
-        answer = answer or replace(self.satisfy(context), key=key)
+        answer = answer or self.satisfy(context, key)
         if answer.evidence and answer.evidence.finding is Finding.VACUOUS:
             self.contradictions.append(answer)
         elif answer.evidence:
             self.satisfied.add(context.claim().hypotheses)
         return answer
 
-    def satisfy(self, context: Context) -> Answer:
+    def satisfy(self, context: Context, key: Term | None) -> Answer:
+        """A point for the arithmetic alone is not cached, if the clock left the others untried."""
         point = {name: value for item in context.hypotheses for name, value in item.point.items()}
         arithmetic = context.arithmetic()
         if arithmetic != context:
@@ -161,11 +164,12 @@ class Search:
             claim = self.citations.at_points(context.claim())
             answer = self.ask("satisfy", claim, self.timeout, point, work=work)
             if answer.evidence:
-                return answer
+                return replace(answer, key=key)
+            key = None if answer.time_limit else key
         if not arithmetic.hypotheses:
-            return Answer(Evidence(Finding.CONSISTENT, Proof("logic", TRUE)))
+            return Answer(Evidence(Finding.CONSISTENT, Proof("logic", TRUE)), key=key)
         answer = self.ask("satisfy", arithmetic.claim(), self.timeout, point)
-        return answer if answer.evidence else Answer(None, _NO_POINT)
+        return replace(answer, key=key) if answer.evidence else Answer(None, _NO_POINT)
 
     # The cache
 

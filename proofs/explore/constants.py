@@ -34,6 +34,7 @@ _FAILING = (Verdict.REFUTED, Verdict.UNDEFINED)
 _WIDENINGS = (10, 100, 1_000, 10_000, 100_000)
 _FIRST_TRY = 1.0  # seconds, for the threshold itself when it looks like a simple rational
 _SHORTEST_TRY, _GLANCE = 0.05, 0.3
+_FINEST = 16  # decimal places below the tolerance
 _LONGEST_NUMERAL = 20  # bits
 
 
@@ -224,5 +225,21 @@ class _Bracket:
             low = top - self.width * factor
             if self.bad is not None and self.bad >= low:
                 return
-            high = max(low, (low + min(self.edge, top)) / 2)
-            self.decide(self.between(low, high), 0.5)
+            value = self.between(low, max(low, (low + min(self.edge, top)) / 2))
+            if self.decide(value, 0.5) in (Verdict.PROVED, Verdict.VACUOUS) and value < self.edge:
+                beyond = self.results.pop(value)
+                if factor == 1 and self.refuted_closer():
+                    return
+                self.results[value] = beyond
+        if self.bad is None:  # then what was proved below the estimate is no end of anything
+            self.results = {v: result for v, result in self.results.items() if v >= self.edge}
+
+    def refuted_closer(self) -> bool:
+        """The claim may fail only in a window that is narrower than the tolerance."""
+        for digits in () if self.failures.whole else range(1, _FINEST, 2):
+            step = self.width / 10**digits
+            value = self.between(self.edge - step, self.edge - step / 2)
+            if self.decide(value, 0.25) in _FAILING:
+                return True
+            self.results.pop(value, None)
+        return False

@@ -189,9 +189,11 @@ class Domain:
         solved = {p.unknown: p.solutions for p in self.region.placements if p.solutions}
         return solved | {x: [value] for x, value in self.hunt.derived.items()}
 
-    def table(self, columns: Mapping[Term, list[arb]], count: int) -> Points:
+    def table(
+        self, columns: Mapping[Term, list[arb]], count: int, branches: Mapping[Term, Term]
+    ) -> Points:
         """Points from the values of the independent variables."""
         points = Points(count, columns)
         for x, options in self.dependents().items():
-            points.columns[x] = points.values(options[0])
+            points.columns[x] = points.values(branches.get(x, options[0]))
         return points

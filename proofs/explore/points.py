@@ -78,6 +78,8 @@ def _completed(result: Result, point: dict[str, Term]) -> dict[str, Term]:
 
 def at(result: Result, point: Mapping[str, Term]) -> Point:
     for name, value in point.items():
+        if value.sort != "v":
+            raise InputError(f"the value of {name} must be a number, not {show(value)}")
         if value.free:
             raise InputError(f"the value of {name} must have no variable in it: {show(value)}")
     point, statement = _completed(result, dict(point)), result.item.term

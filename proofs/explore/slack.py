@@ -13,7 +13,7 @@ from flint import arb, ctx, fmpq
 from ..errors import InputError
 from ..kernel.meaning import core
 from ..kernel.syntax import read
-from ..kernel.terms import Term, conjunction, le, make, num, var
+from ..kernel.terms import Term, conjunction, le, make, num, substitute, var
 from ..notation.printer import RELATIONS, show
 from ..outline import is_arithmetic
 from ..prover.core.relevance import is_whole
@@ -204,7 +204,18 @@ class Slack:
 
         columns = {var(name): [ball(value)] * len(xs) for name, value in at.items()}
         columns |= {var(axis): list(map(ball, xs))} if axis else {}
-        return self.domain.table(columns, len(xs))
+        return self.domain.table(columns, len(xs), self._branches)
+
+    @cached_property
+    def _branches(self) -> dict[Term, Term]:
+        """Of the values that an equation leaves a variable, the one in the counterexample."""
+        point, chosen = self.result.counterexample or {}, {}
+        for x, options in self.domain.dependents().items() if self.counterexample else ():
+            if len(options) > 1 and {*point} >= x.free.union(*[o.free for o in options]):
+                values = {name: core(read(value, "?")) for name, value in point.items()}
+                errors = [abs(_float(value_of(substitute(o - x, values)))) for o in options]
+                chosen[x] = options[errors.index(min(errors))]
+        return chosen
 
     def span(self, name: str, at: Values | None = None) -> tuple[float, float]:
         """A range worth looking at, for one variable with the others at a point or anywhere."""
@@ -219,6 +230,8 @@ class Slack:
                     ends[slope < 0] += [root] * (math.isfinite(root) and slope != 0)
             seen = [float(value.mid()) for value in self.samples.columns[x]]
         low, high = max(ends[0], default=_end(min(seen))), min(ends[1], default=_end(max(seen)))
+        if not math.isfinite(here):
+            raise InputError(f"a plot needs numbers of ordinary size, and {name} has none")
         reach = max(4, *[3 * abs(v) for v in (low, high, here) if math.isfinite(v)])
         reach *= 5 if self.is_whole(name) and reach < 20 else 1
         if not math.isfinite(low):

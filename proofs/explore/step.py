@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from flint import ctx
@@ -14,17 +15,20 @@ from ..api import seconds
 from ..derivation import listed
 from ..errors import InputError
 from ..kernel.meaning import core
-from ..kernel.terms import Term, subterms, var
+from ..kernel.signature import BINDERS
+from ..kernel.terms import SYMBOLS, Term, subterms, var
+from ..notation.from_sympy import MAX_FLOAT_DIGITS
 from ..notation.printer import fresh_name, show
 from ..notation.scope import Scope
 from ..notation.statements import read_written
-from ..outline import Item, Kind
+from ..outline import Item
 from ..prover.numeric.tables import value_of
 from ..reports.dependencies import Dependencies
 from ..reports.phrases import Rich
 from ..results import Result, Run
 from ..suggestions import nearest
-from .variants import Workbench, replaced
+from .replacing import replaced
+from .variants import Workbench
 
 if TYPE_CHECKING:
     from .constants import Threshold
@@ -70,10 +74,23 @@ class Step:
 
     def _read(self, written: Any, sort: str = "?") -> list[Term]:
         """The links of a statement, or the one term of a value."""
-        parts = subterms(*[item.term for item in self.items])
-        scope = Scope(functions={part.value for part in parts if part.op in ("call", "holds")})
+        parts = list(subterms(*[item.term for item in self.items]))
+        functions = {part.value for part in parts if part.op in ("call", "holds")}
+        scope = Scope(functions=functions, letters=self._letters - functions)
+        if isinstance(written, float) and len(f"{written!r}".strip("-0.")) > MAX_FLOAT_DIGITS + 1:
+            raise InputError(f"the float {written} is not an exact number; write it as text")
         text = str(written) if isinstance(written, int | float | Fraction) else written
-        return [link.term for link in read_written(text, scope, sort).links]
+        links = read_written(text, scope, sort).links
+        for name in sorted(scope.ranges.keys() - self._letters):
+            raise InputError(f"{name} is new to {self.result.step}, and can bring no assumptions")
+        return [link.term for link in links]
+
+    @cached_property
+    def _letters(self) -> set[str]:
+        """Free, bound or defined."""
+        parts = subterms(*[item.term for item in self.items])
+        names = {part.value for part in parts if part.op in (*SYMBOLS, *BINDERS)}
+        return names.union(item.symbol for item in self.items if item.symbol)
 
     def _term(self, written: Any) -> Term:
         first, *others = self._read(written)
@@ -81,15 +98,15 @@ class Step:
             raise InputError("a chain is several statements; give one link of it")
         return first
 
-    def _point(self, point: Any, values: Mapping[str, Any]) -> dict[str, Term]:
+    def _point(self, point: Any, values: Mapping[str, Any]) -> dict[str, Any]:
         if point is not None and not isinstance(point, Mapping):
             raise InputError("a point is given as {symbol: value}, or as name=value")
-        pairs = {**(point or {}), **values}.items()
-        return {Scope().name(name): self._term(value) for name, value in pairs}
+        return {Scope().name(name): value for name, value in {**(point or {}), **values}.items()}
 
-    def _number(self, term: Term) -> float:
+    def _number(self, written: Any) -> float:
         from ..prover.symbolic.build import PRECISION
 
+        term = self._term(repr(float(written)) if isinstance(written, float) else written)
         with ctx.workprec(PRECISION):
             value = float(value_of(core(term)).mid()) if term.sort == "v" else math.nan
         if not math.isfinite(value):
@@ -134,15 +151,26 @@ class Step:
         if all(replaced(item.term, term, var("#")) is item.term for item in places):
             numerals = [show(t) for t in subterms(*[i.term for i in places]) if t.op == "num"]
             raise InputError(f"{show(term)} does not occur; the numbers are {', '.join(numerals)}")
-        names = {name for item in self.items for name in item.term.free}
-        for item in places if len(places) < len(self.items) else ():
-            if item.kind is Kind.DEFINITION and item.symbol not in names:
-                raise InputError(
-                    f"{item.symbol} is not used here, or is written out; name the step"
-                )
+        for part in subterms(*[item.term for item in places]):
+            if part.op == "approx" and part.args[1] is term and term.op == "num":
+                remedy = f"replace {show(part)} as a whole"
+                raise InputError(f"the digits of {show(term)} set a tolerance; {remedy}")
+        for item in self.context.definitions:
+            is_named = item.symbol in term.free or (item in places and places != self.items)
+            if is_named and self._may_be_written_out(item):
+                remedy = "change a term of its value, in the step too"
+                raise InputError(f"{item.symbol} is not used here, or is written out; {remedy}")
         return self._bench().changed(
             lambda item: replaced(item.term, term, new) if item in places else item.term
         )
+
+    def _may_be_written_out(self, definition: Item) -> bool:
+        """As it is under a binder of one of its letters."""
+        others = [item.term for item in self.items if item is not definition]
+        bound = {p.value for p in subterms(*others) if p.op in BINDERS and p.op != "lambda"}
+        scope = Scope({str(item.symbol): item.term for item in self.context.definitions})
+        is_used = any(definition.symbol in term.free for term in others)
+        return not is_used or not bound.isdisjoint(scope.mentioned(str(definition.symbol)))
 
     def plot(self, axis: Any, between: Any, point: Any, values: Mapping[str, Any]) -> Plot:
         from .extra import needed
@@ -157,7 +185,7 @@ class Step:
         name = next(iter(free), None) if axis is None else slack.require(Scope().name(axis))
         if between is None:
             return Plot(slack, name, others, None)
-        ends = [self._number(self._term(end)) for end in listed(between)]
+        ends = [self._number(end) for end in listed(between)]
         if len(ends) != 2 or ends[0] >= ends[1]:
             raise InputError(f"a range is a pair (low, high), not {between!r}")
         return Plot(slack, name, others, (ends[0], ends[1]))
@@ -165,7 +193,8 @@ class Step:
     def at(self, point: Any, values: Mapping[str, Any]) -> Point:
         from .points import at
 
-        return at(self.result, self._point(point, values))
+        given = self._point(point, values)
+        return at(self.result, {name: self._term(value) for name, value in given.items()})
 
     def tightest(self) -> Point:
         from .points import at
@@ -206,6 +235,5 @@ class Step:
     ) -> Threshold:
         from .constants import bracket
 
-        taken = {name for item in self.items for name in (*item.term.free, item.symbol or "")}
-        name = fresh_name("c", taken)
+        name = fresh_name("c", self._letters)
         return bracket(self._changed(old, var(name), inside), name, timeout, tolerance)

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import reduce
-from operator import mul
 
 from ..derivation import Derivation
 from ..judge import judge
 from ..kernel.errors import Rejected
 from ..kernel.rules import Checker
-from ..kernel.terms import ONE, Term, shift, substitute
+from ..kernel.terms import Term, substitute
 from ..kernel.verdicts import Claim, Finding
 from ..logs.content import Answer, Log, Question
 from ..notation.statements import as_logged, explained
@@ -19,7 +17,6 @@ from ..outline import Context, Item, Kind, Outline
 from ..reports.dependencies import holding
 from ..results import Result, Run
 from ..search import Search
-from ..transforms import Visit, transform
 
 Change = Callable[[Item], Term]
 
@@ -98,29 +95,3 @@ class Workbench:
         log.outline.citations = search.outline.citations
         log.outline.contexts = {**search.outline.contexts, item: self.context}
         return judge(log, search.checker).results[-1]
-
-
-def _factors(term: Term) -> list[Term]:
-    return [f for arg in term.args for f in _factors(arg)] if term.op == "mul" else [term]
-
-
-def replaced(term: Term, old: Term, new: Term) -> Term:
-    """Wherever `old` stands. A quotient is also found spread out, as 8/3 is in `8*x/3`."""
-
-    def visit(part: Term, level: int, walk: Visit) -> Term | None:
-        if part is old:
-            return shift(new, level)
-        if not part.op == old.op == "div":
-            return None
-        rests = [_factors(side) for side in part.args]
-        for rest, wanted in zip(rests, old.args, strict=True):
-            for factor in _factors(wanted):
-                if factor in rest:
-                    rest.remove(factor)
-                elif factor is not ONE:
-                    return None
-        top, bottom = ([walk(factor, level) for factor in rest] for rest in rests)
-        product: Term = reduce(mul, top, new)
-        return product / reduce(mul, bottom) if bottom else product
-
-    return transform(term, visit)

@@ -1,11 +1,14 @@
 """What a log holds. None of it is believed until the kernel has confirmed it."""
 
+import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from ..kernel.terms import Term
 from ..kernel.verdicts import Evidence
 from ..outline import Item, Outline
+
+_OUT_OF_TIME = re.compile(r"\bwithin [\d.e+-]+ s\b")
 
 
 class Question(StrEnum):
@@ -24,6 +27,12 @@ class Answer:
     # For the cache: the meaning of what was asked, and all that a step with `using=` could use.
     key: Term | None = None
     allowed: tuple[Term, ...] | None = None
+
+    @property
+    def time_limit(self) -> str | None:
+        """`within 10 s`, if it was the clock that ended the search."""
+        found = None if self.evidence else _OUT_OF_TIME.search(self.reason)
+        return found[0] if found else None
 
 
 @dataclass

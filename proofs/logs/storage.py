@@ -5,7 +5,6 @@ import hashlib
 import json
 import operator
 import os
-import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -27,7 +26,6 @@ from .tables import TableReader, TableWriter, compact
 FORMAT, VERSION = "proofs-log", 1
 MAX_BYTES = 30_000_000
 _ABANDONED_SECONDS = 3_600  # after which a partial file belongs to no running check
-_OUT_OF_TIME = re.compile(r"\bwithin [\d.e+-]+ s\b")
 _NO_LOG = "this is no log, so it is not replaced; choose another --log"
 Json = dict[str, Any]
 Index = Callable[[Term | Proof], int]  # of its row in a table
@@ -45,9 +43,9 @@ def _present(fields: Json) -> Json:
 
 
 def _answer_row(answer: Answer, index: Index) -> Json:
-    if not answer.evidence and (limit := _OUT_OF_TIME.search(answer.reason)):
+    if limit := answer.time_limit:
         # How far the search had come depends on the machine's load, and a log must not.
-        return {"finding": "unknown", "reason": f"not decided {limit[0]}"}
+        return {"finding": "unknown", "reason": f"not decided {limit}"}
     row: Json = {"finding": "unknown", "reason": answer.reason or None}
     if evidence := answer.evidence:
         row["finding"] = evidence.finding

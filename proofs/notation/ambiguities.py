@@ -1,14 +1,16 @@
-"""Tells a tuple such as `(x, 0, 1)` or `(x, 2)` that its writer could mean in two ways."""
+"""Tells what its writer could mean in two ways, such as `(x, 0, 1)`, `(x, 2)` or `x_i`."""
 
 import ast
 import re
 from collections.abc import Collection, Sequence
 
-from ..kernel.terms import make, var
+from ..kernel.syntax import OVER_A_SET
+from ..kernel.terms import Term, make, var
 from .printer import RESERVED
 from .scope import Scope
 
 _INDEX = re.compile(r"([i-n]|ell)([\d_]\w*)?")
+_ACCENTS = ("hat", "bar", "tilde", "vec", "cal", "bf", "bb")  # `hat_A` has no subscript
 _COUNTER = re.compile(r"[a-wA-Z]([\d_]\w*)?")  # an integer, if its range ends in another letter
 
 
@@ -30,6 +32,15 @@ class Ambiguities:
                 counter = _COUNTER.fullmatch(name) and self._variables(ends)
                 return not (self._is_integer(name) or _INDEX.fullmatch(name) or counter)
         return False
+
+    def seemingly_indexed(self, binder: Term) -> list[str]:
+        """The variables under a binder whose subscript is its index, as `x_i` under a sum."""
+        is_counted = binder.op in ("forall", "exists") and _INDEX.fullmatch(binder.value)
+        if not (is_counted or binder.op in (*OVER_A_SET, "limit")):
+            return []
+        names = binder.args[-1].free - self.scope.definitions.keys() - self.scope.functions
+        indexed = [name for name in sorted(names) if name.endswith(f"_{binder.value}")]
+        return [name for name in indexed if name.partition("_")[0] not in _ACCENTS]
 
     def _is_integer(self, name: str) -> bool:
         return make("integer", var(name)) in self.scope.ranges.get(name, ())

@@ -2,16 +2,18 @@
 
 import ast
 import builtins
+from collections.abc import Iterable
 from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
-from ..kernel.syntax import Unreadable
+from ..kernel.signature import BINDERS
+from ..kernel.syntax import NAMED, Unreadable
 from ..suggestions import nearest
 from .from_sympy import spelled, word_for
 from .printer import RESERVED, fresh_name
 from .python_text import parse_text
-from .scope import Scope, is_function_symbol, is_symbol
+from .scope import Scope, is_function_symbol, is_symbol, is_sympy
 from .shorthands import call_node, placed
 from .source_files import find_lambda
 from .vocabulary import WORDS, Word
@@ -96,7 +98,7 @@ class LambdaSource:
         if is_symbol(value) and not (is_function_symbol(value) and self.is_parameter(node)):
             name = self.scope.name(value)
             if isinstance(node, ast.Name) and self.is_parameter(node) and node.id != name:
-                self.require_sole_name(node, value)
+                self.require_sole_name(node, value, [*self.function.__globals__, *self.captured])
             return ast.copy_location(ast.Name(name), node)
         if isinstance(node, ast.Name) and (value is MISSING or self.is_parameter(node)):
             return ast.copy_location(ast.Name(self.local_name(node)), node)
@@ -112,11 +114,11 @@ class LambdaSource:
             ast.copy_location(part, node)
         return tree
 
-    def require_sole_name(self, node: ast.Name, symbol: object) -> None:
-        """A parameter binds the symbol of its name, which a loop may have left there by chance."""
-        for other, value in {**self.function.__globals__, **self.captured}.items():
-            if value is symbol and other != node.id:
-                _refuse(node, f"{node.id} and {other} are one symbol; rename the parameter")
+    def require_sole_name(self, node: ast.Name, symbol: object, among: Iterable[str]) -> None:
+        """A bound name binds the symbol that it holds, which a loop may have left by chance."""
+        for other in sorted(among) if is_symbol(symbol) else ():
+            if self.value(other) is symbol and other != node.id:
+                _refuse(node, f"{node.id} and {other} are one symbol; rename the one that is bound")
 
     def is_parameter(self, node: ast.expr) -> bool:
         return isinstance(node, ast.Name) and node.id in self.local
@@ -145,6 +147,18 @@ class LambdaSource:
         known = {*self.captured, *self.function.__globals__} - {name}
         _refuse(node, f"{name} is not defined{nearest(name, known, remedy)}")
 
+    def require_plain_arguments(self, name: str, node: ast.Call) -> None:
+        if name == "Approx" and len(node.args) < 3 and not node.keywords:
+            for printed in node.args[-1:]:
+                if isinstance(printed, ast.Name) and is_sympy(self.value(printed.id), "Float"):
+                    _refuse(printed, "a Float does not keep its digits; give them with digits=")
+        if name in NAMED and NAMED[name] in BINDERS and node.args:
+            used = {part.id for part in ast.walk(node.args[0]) if isinstance(part, ast.Name)}
+            for limits in node.args[1:]:
+                letter = limits.elts[0] if isinstance(limits, ast.Tuple) and limits.elts else limits
+                if isinstance(letter, ast.Name) and letter.id in used:
+                    self.require_sole_name(letter, self.value(letter.id), used)
+
     def word(self, value: object) -> str | None:
         return value.name if isinstance(value, Word) else word_for(value)
 
@@ -160,6 +174,7 @@ class LambdaSource:
             if is_symbol(function):
                 remedy = f"write * for a product, or {remedy}"
             _refuse(node, f"{ast.unparse(written)} is not a function of the syntax; {remedy}")
+        self.require_plain_arguments(name, node)
         match name, args:
             case "Integer", [ast.Constant(int()) | ast.UnaryOp(_, ast.Constant(int())) as number]:
                 return number

@@ -10,8 +10,9 @@ from keyword import iskeyword
 from typing import Any
 
 from ..errors import NotationError
+from ..kernel.signature import BINDERS
 from ..kernel.syntax import read
-from ..kernel.terms import Term, substitute, var
+from ..kernel.terms import ZERO, Term, fill, substitute, subterms, var
 from .printer import RESERVED
 from .vocabulary import WORDS
 
@@ -27,6 +28,7 @@ _ASSUMPTIONS = {
     ("nonzero", True): "x != 0",
     ("zero", False): "x != 0",
 }
+_MARKS = str.maketrans({"'": " prime ", "*": " star ", "+": " plus ", "-": " minus "})
 _ALWAYS_TRUE = {(name, True) for name in ("commutative", "real", "extended_real", "finite")}
 
 
@@ -49,7 +51,7 @@ def identifier(name: str, function: bool = False) -> str:
     """A symbol's name as the syntax can spell it: `\\lambda` is `lambda_`, and `x_{1}` is `x_1`."""
     plain = unicodedata.normalize("NFC", name)
     if not plain.isidentifier():
-        plain = "_".join(re.findall(r"[^\W_]+", plain.replace("'", " prime ")))
+        plain = "_".join(re.findall(r"[^\W_]+", plain.translate(_MARKS)))
     if not plain.isidentifier():
         raise NotationError(f"{name!r} cannot be the name of a symbol; start it with a letter")
     taken = iskeyword(plain) or plain in (WORDS if function else RESERVED)
@@ -93,6 +95,8 @@ class Scope:
 
     def _adopt(self, name: str, symbol: Any, function: bool) -> None:
         given = symbol._kwargs if function else getattr(symbol, "label", symbol)._assumptions_orig
+        if is_sympy(symbol, "IndexedBase"):
+            given = given | symbol._assumptions.generator
         for assumption in sorted(given.items()):
             if assumption in _ALWAYS_TRUE or assumption[1] is None:
                 continue
@@ -114,3 +118,18 @@ class Scope:
                 pending += value.free - found
                 found |= value.free
         return found
+
+    def averages(self, name: str, place: int) -> bool:
+        """Whether a defined function has this parameter under a mean or a probability."""
+        body, marked = self.definitions[name], var("#parameter")
+        for at in range(place + 1):
+            body = fill(body.args[0], marked if at == place else ZERO)
+        for part in subterms(body, enter=lambda term: marked.value in term.free):
+            inside = [at for at, arg in enumerate(part.args) if marked.value in arg.free]
+            is_mean = part.op in BINDERS and part.op != "lambda" and part.value == OUTCOME
+            if is_mean and inside and inside[-1] >= BINDERS[part.op]:
+                return True
+            is_defined = part.op in ("call", "holds") and part.value in self.definitions
+            if is_defined and any(self.averages(part.value, at) for at in inside):
+                return True
+        return False

@@ -104,6 +104,9 @@ class StatementReader(Reader):
             ):
                 quotient = ast.BinOp(top, ast.Div(), *bottom) if bottom else top
                 return self.translate(placed(quotient, node), sort)
+            case ast.Call(ast.Name("Entropy"), [value, *law], [ast.keyword("given", condition)]):
+                args = [value, condition, *(law or [self.ambient_law(node, "Entropy")])]
+                return super().call(node, "Entropy", args, sort)
             case ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Tuple()]):
                 self.refuse(node, "(a, b) is a pair; write a < x < b, or x in {a, b}")
         return super().translate(node, sort)
@@ -192,20 +195,26 @@ class StatementReader(Reader):
                     ranged = True
                 case _:
                     ranged = False
+        if not ranged and name == "Entropy" and len(args) == 2:
+            remedy = "write Entropy((X, Y)) for the joint one, or Entropy(X, given=Y)"
+            self.refuse(node, f"this entropy could be joint or conditional; {remedy}")
         if not ranged:
-            if not self.scope.random:
-                remedy = f"declare them with random=[...], or write {name}(..., (x, law))"
-                self.refuse(node, f"{name} needs random variables; {remedy}")
-            args = [*args, placed(ast.Tuple([ast.Name(OUTCOME), ast.Name(AMBIENT_LAW)]), node)]
+            args = [*args, self.ambient_law(node, name)]
         if name == "Entropy" and len(args) == 2:
             args = [args[0], placed(ast.Constant(0), node), args[1]]
         return "ConditionalLaw" if name == "Law" and len(args) == 3 else name, args
+
+    def ambient_law(self, node: ast.expr, name: str) -> ast.expr:
+        if not self.scope.random:
+            remedy = f"declare them with random=[...], or write {name}(..., (x, law))"
+            self.refuse(node, f"{name} needs random variables; {remedy}")
+        return placed(ast.Tuple([ast.Name(OUTCOME), ast.Name(AMBIENT_LAW)]), node)
 
     def big_o(self, node: ast.expr, args: list[ast.expr]) -> Term:
         if len(args) != 4:
             self.refuse(node, "write BigO(f, g, variables, domain)")
         f, g, variables, domain = args
-        names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+        names = _names_in(node)
         taken = names.union(self.binders, *map(self.scope.mentioned, names))
         constant = ast.Name(fresh_name("C", taken))
         bound = ast.Compare(call_node("Abs", f), [ast.LtE()], [ast.BinOp(constant, ast.Mult(), g)])
@@ -216,6 +225,10 @@ class StatementReader(Reader):
     def binder(self, node: ast.expr, op: str, args: list[ast.expr]) -> Term:
         """A quantifier without a range keeps what its variable was declared to be."""
         term = super().binder(node, op, args)
+        for name in Ambiguities(self.scope, self.binders).seemingly_indexed(term):
+            element = f"{name.removesuffix(f'_{term.value}')}[{term.value}]"
+            reason = f"{name} is one variable, and does not vary with {term.value}"
+            self.refuse(node, f"{reason}; write {element} for an element, or rename it")
         if op == "derivative" and term.value in self.scope.definitions:
             inside = term.args[1].free.union(*map(self.scope.mentioned, term.args[1].free))
             for letter in sorted(inside & self.scope.mentioned(term.value)):
@@ -247,6 +260,10 @@ class StatementReader(Reader):
                 count -= name in scope.random
                 self.refuse(node, f"{name} takes {count} argument(s), not {len(args)}")
             sort = body.sort
+            for place, argument in enumerate(args):
+                if scope.random and scope.averages(name, place) and self.is_random(argument):
+                    reason = f"{name} takes a mean over the outcome, in which a random argument"
+                    self.refuse(argument, f"{reason} would be held fixed; write {name} out")
             for letter in self.averaged(name):
                 self.refuse(node, f"{name} is taken over the law of {letter}; bind another letter")
             if self.varies(name) or (sort == "f" and not values):
@@ -257,6 +274,14 @@ class StatementReader(Reader):
         if not values:
             return var(name)
         return make("holds" if sort == "f" else "call", *values, value=name)
+
+    def is_random(self, node: ast.expr) -> bool:
+        """Whether its value depends on the outcome, and is not just a mean of what does."""
+        outer, self.binders = self.binders, [b for b in self.binders if b != OUTCOME]
+        try:
+            return OUTCOME not in _names_in(node) and OUTCOME in self.read(node).free
+        finally:
+            self.binders = outer
 
     def without_capture(self, term: Term) -> Term:
         """Renames a bound letter that a defined one in its body only seems to mention."""
@@ -302,6 +327,10 @@ class StatementReader(Reader):
                 values[letter] = done.get(letter) or self.expansion(letter, done)
         done[name] = substitute(definition, values)
         return done[name]
+
+
+def _names_in(node: ast.expr) -> set[str]:
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
 
 def _rounded(node: ast.expr) -> ast.Call | None:

@@ -11,7 +11,7 @@ from math_core import LatexError, LatexToMathML
 
 from ..kernel.errors import TooLarge
 from ..kernel.terms import Term
-from ..notation.formulas import to_latex
+from ..notation.formulas import distinct, to_latex
 from ..notation.printer import RELATIONS, show
 from ..results import Verdict
 from .phrases import Line, Name, Phrase
@@ -52,6 +52,7 @@ def plain_table(lines: list[Line]) -> str:
 
 def _latex(term: Term) -> str:
     """A conjunction that is a chain is written as one."""
+    term = distinct(term)
     links = term.args if term.op == "and" else ()
     is_chain = links and all(link.op in RELATIONS for link in links)
     if not is_chain or any(a.args[1] is not b.args[0] for a, b in pairwise(links)):

@@ -1,12 +1,17 @@
 """Honest use, and slips of the hand, that could get a verdict on something else than was meant."""
 
+import os
+import sys
+import types
 from pathlib import Path
 
 import pytest
-from sympy import Float, Function, Integer, Symbol, symbols
+from sympy import Derivative, Float, Function, IndexedBase, Integer, Integral, Symbol, symbols
 
 import proofs
 from proofs import Approx, Derivation, InputError
+from proofs.prover.driver import Prover
+from proofs.prover.task import Outcome
 
 x, y = symbols("x y")
 g = Function("g")
@@ -152,9 +157,9 @@ def test_text_takes_the_spellings_of_sympy(claim, plain):
     assert proofs.prove(claim).statement == proofs.prove(plain).statement == plain
 
 
-def test_a_captured_float_is_rounded_to_its_units_at_least():
+def test_a_captured_float_is_rounded_to_the_digits_given():
     hundred = Float(100)
-    assert proofs.prove(lambda: Approx(140, hundred)).verdict == "refuted"
+    assert proofs.prove(lambda: Approx(140, hundred, digits=3)).verdict == "refuted"
 
 
 def test_a_range_without_a_value_asks_for_integers():
@@ -293,3 +298,98 @@ def test_a_question_is_not_answered_for_another():
     doc.step("s", "Sum(L, (d, 1, 2)) <= 9")
     with pytest.raises(InputError, match="written out"):
         check(doc)["s"].replace(3, 100, inside="L")
+
+
+@pytest.mark.parametrize(
+    "statement", ["Cov(X, Y) == 0", "Spread(2*X) == 0", "Expectation(Cov(X, 1)*Y) == 0"]
+)
+def test_a_defined_mean_does_not_hold_a_random_argument_fixed(statement):
+    doc = Derivation(random=["X", "Y"])
+    doc.define("Cov", "Lambda((U, W), Expectation(U*W) - Expectation(U)*Expectation(W))")
+    doc.define("Spread", "Lambda(X, Cov(X, X))")
+    with pytest.raises(InputError, match="would be held fixed"):
+        doc.step("s", statement)
+
+
+def test_a_defined_mean_takes_numbers_and_a_plain_function_takes_random_ones():
+    doc = Derivation(random=["X"])
+    doc.define("chance", "Lambda(t, Probability(X > t))")
+    doc.define("square", "Lambda(t, t**2)")
+    doc.step("s", "chance(Probability(X > 0)) <= 1")
+    doc.step("t", "square(X) >= 0")
+    assert set(verdicts(doc).values()) == {"proved"}
+
+
+@pytest.mark.parametrize(
+    ("claim", "words"),
+    [
+        ("Sum(x_i, (i, 1, 2))**2 == 2*Sum(x_i**2, (i, 1, 2))", r"write x\[i\]"),
+        ("Limit(a_n, n, oo) == a_n", r"write a\[n\]"),
+        ("ForAll(p_j > 0, j)", r"write p\[j\]"),
+        ("Entropy(X, Y) >= Entropy(X)", "joint or conditional"),
+    ],
+)
+def test_a_habit_of_paper_is_not_read_as_something_else(claim, words):
+    with pytest.raises(InputError, match=words):
+        proofs.prove(claim, random=["X", "Y"])
+
+
+def test_a_loop_variable_that_is_bound_captures_no_other_name():
+    t = y = Symbol("y")
+    with pytest.raises(InputError, match="t and y are one symbol"):
+        proofs.prove(lambda: Integral(t * y, (t, 0, 1)) == 1 / 3)
+    assert proofs.prove(lambda: Derivative(y**2, t) == 2 * y)
+
+
+def test_a_symbol_keeps_its_star():
+    best = Symbol("x^*", positive=True)
+    assert proofs.prove("$x^* > 0$", [lambda: best < 1])
+    assert not proofs.prove("$x > 0$", [lambda: best < 1])
+
+
+def test_what_sympy_would_lose_is_refused():
+    b, printed = IndexedBase(Symbol("b"), positive=True), Float("0.50")
+    with pytest.raises(InputError, match="state it as a hypothesis"):
+        proofs.prove(lambda: b[1] > 0)
+    with pytest.raises(InputError, match="digits="):
+        proofs.prove(lambda: Approx(0.54, printed))
+
+
+@pytest.mark.parametrize("folder", [".", "elsewhere"])
+def test_an_edit_to_a_helper_is_seen_at_once(tmp_path, monkeypatch, folder):
+    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+    helper, file = tmp_path / folder / "_common.py", tmp_path / "paper.py"
+    helper.parent.mkdir(exist_ok=True)
+    file.write_text(
+        f"import sys, proofs\nsys.path.insert(0, {str(helper.parent)!r})\n"
+        "from _common import CLAIM\ndoc = proofs.Derivation()\ndoc.step('s', CLAIM)\n"
+    )
+    for bound, holds in ((0, True), (1, False)):
+        helper.write_text(f"CLAIM = 'x**2 >= {bound}'")
+        os.utime(helper, (0, 0))
+        assert proofs.check(file, log=None).ok is holds
+
+
+def test_a_helper_that_the_caller_imported_is_read_again_and_put_back(tmp_path, monkeypatch):
+    old = types.ModuleType("_common")
+    old.__file__, old.CLAIM = str(tmp_path.resolve() / "_common.py"), "x**2 >= 0"
+    monkeypatch.setitem(sys.modules, "_common", old)
+    (tmp_path / "_common.py").write_text("CLAIM = 'x**2 >= 1'")
+    code = "import proofs, _common\ndoc = proofs.Derivation()\ndoc.step('s', _common.CLAIM)\n"
+    (tmp_path / "paper.py").write_text(code)
+    assert not proofs.check(tmp_path / "paper.py", log=None).ok
+    assert sys.modules["_common"] is old
+
+
+def test_a_search_that_the_clock_ended_is_not_cached_as_a_pass(tmp_path, monkeypatch):
+    cites, assumes = Derivation("a.md"), Derivation("b.md", functions=["f"])
+    cites.cite("book", "exp(x) + exp(y) <= 2*exp((x + y)/2)", source="A Book")
+    assumes.assume("f(1) > 0", "f(1) < 0")
+    assumes.step("any", "0 < 1")
+    late = Outcome(None, reason="neither proved nor refuted within 10 s")
+    for doc in (cites, assumes):
+        with monkeypatch.context() as patch:
+            for method in ("refute", "satisfy"):
+                patch.setattr(Prover, method, lambda *_: late)
+            assert proofs.check(doc, log=tmp_path, documents=False).ok
+        assert not proofs.check(doc, log=tmp_path, documents=False).ok

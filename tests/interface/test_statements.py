@@ -228,7 +228,7 @@ def test_the_words_of_sympy_stats_are_known():
         (lambda: Variance(z(i)) < 1, "Variance(z(i, omega), @) < 1"),
         (lambda: Expectation(X - Expectation(X)) == 0,
          "Expectation(X(omega) - Expectation(X(omega), @), @) == 0"),
-        (lambda: Entropy(X) >= Entropy(X, (Y, X)),
+        (lambda: Entropy(X) >= Entropy(X, given=(Y, X)),
          "Entropy(X(omega), 0, @) >= Entropy(X(omega), (Y(omega), X(omega)), @)"),
         (lambda: Entropy(f(x), (x, P)) > 0, "Entropy(f(x), 0, (x, P)) > 0"),
         (lambda: MutualInformation(X, Y) > 0, "MutualInformation(X(omega), Y(omega), @) > 0"),

@@ -18,10 +18,10 @@ CASES = {
     "the best exponent": (
         "P <= exp(-t**2/(2*s**2))",
         "s > 0; ForAll(P <= exp(r**2*s**2/2 - r*t), r)",
-        "2*s",
-        "s",
+        "<=",
+        "<",
     ),
-    "never negative": ("b**2 <= 4*a*c", "a > 0; ForAll(a*t**2 + b*t + c >= 0, t)", "4*", ""),
+    "never negative": ("b**2 <= 4*a*c", "a > 0; ForAll(a*t**2 + b*t + c >= 0, t)", "<=", "<"),
     "any small error": ("a <= b", "c > 0; ForAll(Implies(0 < r < 1, a <= b + c*r), r)", "<=", "<"),
     "taylor at both ends": ("sin(x) >= 2*x/pi", "0 <= x <= pi/2", "2*x", "2.01*x"),
     "taylor at an open end": ("2*sin(x) + tan(x) > 3*x", "0 < x < pi/2", "3*x", "3.001*x"),

@@ -11,13 +11,13 @@ latex_printer  a term as LaTeX
 """
 
 from .errors import FormulaError
-from .latex_printer import to_latex
+from .latex_printer import distinct, to_latex
 from .links import Link, read_assumption, read_formula, spelling, whole
 from .names import canonical
 from .notation import Notation, Reading
 from .statement.reading import read_statement
 
 __all__ = [
-    "FormulaError", "Link", "Notation", "Reading", "canonical", "read_assumption", "read_formula",
-    "read_statement", "spelling", "to_latex", "whole",
+    "FormulaError", "Link", "Notation", "Reading", "canonical", "distinct", "read_assumption",
+    "read_formula", "read_statement", "spelling", "to_latex", "whole",
 ]  # fmt: skip

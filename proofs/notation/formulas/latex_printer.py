@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from flint import fmpq
 
 from ...kernel.signature import BINDERS, OPERATORS
-from ...kernel.terms import Term, fill, var
+from ...kernel.terms import Term, fill, substitute, subterms, var
 from ..printer import cases_of
-from .names import ACCENTS, GREEK, canonical
+from .names import ACCENTS, ALIASES, GREEK, canonical
 
 # How tightly a printed form holds together.
 QUANTIFIED, IMPLICATION, OR, AND, RELATION, SUM, OPERATOR, PRODUCT, POWER, ATOM = range(10)
@@ -59,6 +60,7 @@ _FORMS = {
     "entropy": (r"H_{# \sim #0}\left(#1 \mid #2\right)", POWER),
     "information": (r"I_{# \sim #0}\left(#1; #2\right)", POWER),
 }  # fmt: skip
+_TYPED = "`"
 _BIG = {"sum": r"\sum", "product": r"\prod", "sup": r"\sup", "inf": r"\inf"}
 
 
@@ -66,8 +68,19 @@ def to_latex(term: Term) -> str:
     return _printed(term)[0]
 
 
+def distinct(term: Term) -> Term:
+    """With the letters that would look alike, such as `x1` and `x_1`, marked to stand as typed."""
+    parts = list(subterms(term))
+    names = sorted({part.value for part in parts if part.op == "var"})
+    looks = Counter([*map(_name, names), *[_CONSTANTS[p.op] for p in parts if p.op in _CONSTANTS]])
+    return substitute(term, {name: var(_TYPED + name) for name in names if looks[_name(name)] > 1})
+
+
 def _name(name: str) -> str:
-    parts = canonical(name).split("_")
+    if name.startswith(_TYPED):
+        return r"\mathtt{" + r"\_".join(re.findall(r"[^\W_]+", name)) + "}"
+    variants = {ALIASES[word]: word for word in re.findall("var[a-z]+", name) if word in ALIASES}
+    parts = [variants.get(part, part) for part in canonical(name).split("_")]
     wrappers = []
     while len(parts) > 1 and (parts[0] in ACCENTS or parts[0] in _FONTS):
         wrappers.append(parts.pop(0))
@@ -82,7 +95,7 @@ def _name(name: str) -> str:
 
 
 def _word(word: str) -> str:
-    if word in GREEK:
+    if word in GREEK or (word.startswith("var") and word in ALIASES):
         return r"\lambda" if word == "lam" else "\\" + word
     word = re.sub(r"\W", "", word)
     return word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{word}}}"

@@ -35,7 +35,6 @@ def with_witness(goal: Term, value: Term, proof: Node) -> Node:
     return build.by_contradiction(goal, build.logic(FALSE, against, proof))
 
 
-@proves("not forall")
 def exists(ctx: Context, goal: Term, first: Iterable[Source] = ()) -> Node | None:
     body, unknown = goal.args[0].args[0], ctx.fresh()
     wanted, tried = denial(fill(body, unknown)), set()
@@ -52,6 +51,9 @@ def exists(ctx: Context, goal: Term, first: Iterable[Source] = ()) -> Node | Non
         except (Stuck, Rejected):
             continue
     return None
+
+
+proves("not forall")(exists)
 
 
 def tight_values(unknown: Term, wanted: Term) -> list[Term]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from math import inf
 from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
@@ -18,8 +19,8 @@ _KINDS = {
     "derivations": (str, "a folder's name"),
     "documents": (str, "a folder's name"),
     "log": (str, "a folder's name"),
-    "timeout": (int | float, "a number of seconds"),
-    "jobs": (int, "a whole number"),
+    "timeout": (int | float, "a positive number of seconds"),
+    "jobs": (int, "a positive whole number"),
     "macros": (dict, "a table of macros and their bodies"),
 }
 
@@ -48,6 +49,7 @@ def read_settings(root: Path = Path()) -> Settings:
         if (
             isinstance(value, bool)
             or not isinstance(value, kind)
+            or (isinstance(value, int | float) and not 0 < value < inf)
             or not all(isinstance(b, str) for b in bodies)
         ):
             raise InputError(f"{key} in [tool.proofs] must be {wanted}, not {value!r}", str(path))

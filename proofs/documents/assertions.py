@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cached_property
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from .english.words import FORMULA, STOP, Words, marker
@@ -36,6 +36,9 @@ _PLAIN = _FILLERS | frozenset(
     moreover further furthermore finally in particular so thus hence therefore always number
     numbers""".split()  # noqa: SIM905
 )
+_TRAILING = frozenset(("for", "if", "when", "whenever"))
+_JOINING = frozenset(("and", "but", "while", "whereas"))
+_MOST_CLAUSES = 20
 _REASONS, _CONSEQUENCES = ("since", "because"), ("so", "thus", "hence", "therefore")
 _LONGEST_PLAIN = 60  # words in a sentence
 _MOST_CONDITIONS = 50  # on one relation; more are the cells of a table
@@ -88,11 +91,53 @@ def conditions_in(chains: list[list[Occurrence]], words: Words) -> dict[Occurren
     """The conditions among one sentence's relations, each with the word that makes it one."""
     cues: dict[str, str] = {}
     conditions: dict[Occurrence, str] = {}
+    has_claim = False
     for chain in chains:
-        if cue := _cue(chain[0], words, cues):
+        cue = _cue(chain[0], words, {} if has_claim and _is_a_new_claim(chain[0], words) else cues)
+        has_claim |= not cue
+        if cue:
             cues[marker(chain[0].number)] = cue
             conditions |= dict.fromkeys(chain, cue)
     return conditions
+
+
+def _is_a_new_claim(found: Occurrence, words: Words) -> bool:
+    """As the last formula of "A for C, and B" is. It does not go on with the list of conditions."""
+    position = words.places[found.number]
+    sides = [reading.term.args[:2] for reading in found.readings if reading.term.args[1:]]
+    is_of_both = any(left.free == right.free for left, right in sides)
+    if words.words[position - 1] != "and" or (_has_lone_side(found) and not is_of_both):
+        return False
+    has_its_own = not _TRAILING.isdisjoint(words.words[position + 1 : position + 2])
+    is_series = words.words[max(position - 3, 0)][0] == words.words[position - 2][0] == FORMULA
+    return has_its_own or (words.follows_a_pause(position - 1) and not is_series)
+
+
+def of_other_clauses(
+    chains: list[list[Occurrence]], conditions: Container[Occurrence], words: Words
+) -> dict[Occurrence, set[Occurrence]]:
+    """For each claim, the conditions that its own clause replaces: in "A for x > 0, and B for
+    x < 0", A is not claimed for x < 0."""
+    clauses: list[list[Occurrence]] = [[]]
+    for before, chain in pairwise([*chains[:1], *chains]):
+        start, end = words.places[before[0].number], words.places[chain[0].number]
+        joints = (at for at in range(start + 1, end + 1) if _starts_a_clause(at, words))
+        if any(joints) and any(found not in conditions for found in clauses[-1]):
+            clauses.append([])
+        clauses[-1] += chain
+    if clauses[1:] and all(found in conditions for found in clauses[-1]):
+        clauses[-2:] = [clauses[-2] + clauses[-1]]
+    given = [[found for found in clause if found in conditions] for clause in clauses]
+    replaced: dict[Occurrence, set[Occurrence]] = {}
+    for clause, own in zip(clauses, given, strict=True) if 1 < len(clauses) < _MOST_CLAUSES else ():
+        ranged = set(map(_letters, own))
+        others = {c for row in given if row is not own for c in row if _letters(c) in ranged}
+        replaced |= dict.fromkeys(clause, others)
+    return replaced
+
+
+def _starts_a_clause(position: int, words: Words) -> bool:
+    return words.words[position] in _JOINING and words.follows_a_pause(position)
 
 
 def assertions(occurrences: list[Occurrence], words: Words) -> Iterator[Assertion]:
@@ -115,6 +160,7 @@ class _Sentence:
         self._span, self._members, self._words = span, members, words
         self.chains = chains_in([m for m in members if m.link is None or m.link.relation])
         self.conditions = conditions_in(self.chains, words)
+        self._replaced = of_other_clauses(self.chains, self.conditions, words)
         self._markers = {marker(found.number) for found in self.conditions}
         said = set(words.words[span.start : span.stop])
         self._hedged, self.whole = not _UNASSERTED.isdisjoint(said), not _WHOLE.isdisjoint(said)
@@ -130,10 +176,11 @@ class _Sentence:
     def assertion(
         self, found: Occurrence, chained: bool, earlier: list[tuple[_Sentence, list[Occurrence]]]
     ) -> Assertion:
-        groups = [*(given for _, given in earlier), self.conditions]
+        groups = [*(given for _, given in earlier), [*self.conditions]]
         if sum(map(len, groups)) > _MOST_CONDITIONS:
             return Assertion(found, (), True, chained, True, False, frozenset(), frozenset())
-        given = tuple(dict.fromkeys(condition for group in groups for condition in group))
+        replaced = self._replaced.get(found, ())
+        given = tuple(dict.fromkeys(c for group in groups for c in group if c not in replaced))
         ranges = self._ranges if self._is_plain_around(found) else {}
         return Assertion(
             found,

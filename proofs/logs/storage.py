@@ -26,7 +26,7 @@ from .tables import TableReader, TableWriter, compact
 FORMAT, VERSION = "proofs-log", 1
 MAX_BYTES = 30_000_000
 _ABANDONED_SECONDS = 3_600  # after which a partial file belongs to no running check
-_NO_LOG = "this is no log, so it is not replaced; choose another --log"
+_NO_LOG = "this is no log, so it is not replaced; remove it, or choose another --log"
 Json = dict[str, Any]
 Index = Callable[[Term | Proof], int]  # of its row in a table
 

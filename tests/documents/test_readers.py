@@ -261,3 +261,19 @@ def test_input_stays_inside_the_project(tmp_path, name):
     (project / "a.tex").write_text(f"\\input{{{name}}}")
     with pytest.raises(InputError, match="outside the project"):
         read_document(project / "a.tex", root=project)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "found"),
+    [
+        ("a.md", r"~~Let $x > 0$.~~ Let <del>$y$</del> $a ~~b~~ c$.", ["a ~~b~~ c"]),
+        ("a.tex", r"\sout{Let $x > 0$.} Let $y$.", ["y"]),
+        ("a.tex", r"\NewDocumentCommand{\f}{O{2} m}{#1/#2} $\f{x}\f[3]y$", ["2/x3/y"]),
+        ("a.tex", r'\import{ch/}{my one} \input{"ch/my one"}', ["z", "z"]),
+    ],
+)
+def test_struck_text_and_newer_commands(tmp_path, name, text, found):
+    (tmp_path / "ch").mkdir()
+    (tmp_path / "ch" / "my one.tex").write_text("$z$ ")
+    (tmp_path / name).write_text(text)
+    assert [formula.text for formula in read_document(tmp_path / name, tmp_path).formulas] == found

@@ -30,6 +30,9 @@ _LABELS = frozenset(
 _PRIVATIVES = frozenset(("without", "unless", "only", "fail", "fails"))
 _CHANCES = ("probability", "confidence", "chance")
 _SYMMETRIC = frozenset("and or equal equals equivalent independent versus".split())  # noqa: SIM905
+_CONCLUDING = frozenset(("then", "so", "thus", "hence", "therefore", "have"))
+_FALSIFIERS = frozenset(("false", "untrue", "fail", "fails", "violated"))
+_ONE_WAY = frozenset(("if", "when", "whenever", "implies"))
 _CONNECTIVES = (
     {"and", "or"},
     {"if", "unless"},
@@ -41,7 +44,8 @@ _CONNECTIVES = (
 
 def is_symmetric(between: Sequence[str]) -> bool:
     """Whether what stands on the two sides of these words may change places."""
-    return not between or not _SYMMETRIC.isdisjoint(between) or not _content(between)
+    is_bare = not _content(between) and _CONCLUDING.isdisjoint(between)
+    return is_bare or not _SYMMETRIC.isdisjoint(between)
 
 
 def _content(words: Sequence[str]) -> list[str]:
@@ -101,10 +105,26 @@ class SentenceEdit:
             comparable = opposed(*pair) or all(map(_is_letter, pair))
             if comparable and not is_symmetric(self._old[places[0] + 1 : places[1]]):
                 yield places[0], _said(pair[:1], pair[1:])
+        gone, come = self._changed()
+        if "iff" in come and not _ONE_WAY.isdisjoint(gone):
+            yield self._new.index("iff"), '"if and only if" claims the converse too'
         for low, high, first, last in self._spans:
+            if self._withdraws(low, high, first, last):
+                yield min(first, len(self._new) - 1), _said((), self._new[first:last])
             old, new = self._old[low:high], self._new[first:last]
             if self._reverses(old, new, self._old[max(low - _LONGEST_PHRASE, 0) : low]):
                 yield min(first, len(self._new) - 1), _said(old, new)
+
+    def _withdraws(self, low: int, high: int, first: int, last: int) -> bool:
+        """Whether new words say that it is false or no longer so, or offer another formula."""
+        new = self._new[first:last]
+        if "no longer" in " ".join(new):
+            return NEGATIONS.isdisjoint(self._old)
+        if _content(self._old[low:high]) or not self._come.intersection(new):
+            return False
+        if {*new} == {"or", FORMULA}:
+            return f"{FORMULA} or {FORMULA}" in " ".join(self._new[max(first - 1, 0) : last + 1])
+        return len(self._spans) == 1 and _FALSIFIERS.issuperset(_content(new) or [""])
 
     def _reverses(self, old: tuple[str, ...], new: tuple[str, ...], lead: tuple[str, ...]) -> bool:
         """Of one phrase, after the words `lead`."""

@@ -40,6 +40,7 @@ _TOKEN = re.compile(
 # Quicker than IGNORECASE, and unlike `lower` it moves no offset.
 _LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
 _PERCENT = re.compile(r"\s*(?:\\?%|[Pp]er\s?cent)")
+_PAUSE = re.compile(r"[,;][\s$~]*(?:\\[)\]]\s*)?$")
 _BRITISH = re.compile(r"(?<=\w{3})is(?=e|ing|ation)")
 _OPENING_RELATION = re.compile(
     r"\s*(?:(\\geq?(?:slant)?(?![a-z])|≥|>=)|\\leq?(?:slant)?(?![a-z])|≤|<=)"
@@ -74,6 +75,7 @@ class Words:
 
     def __init__(self, document: Document) -> None:
         found: list[tuple[str, int]] = []
+        self._source = document.text
         self.places: list[int] = []
         for number, span in enumerate(document.prose()):
             found += tokens(document.text, *span)
@@ -113,6 +115,11 @@ class Words:
                 votes[position - distance] += 1 + 1 / len(positions[word])
         inside = [position for position in votes if 0 <= position < len(self.words)]
         return self.offsets[max(inside, key=votes.__getitem__)] if inside else None
+
+    def follows_a_pause(self, position: int) -> bool:
+        """Whether a comma or a semicolon stands just before a word."""
+        offset = self.offsets[position]
+        return bool(_PAUSE.search(self._source, max(offset - 8, 0), offset))
 
     def position_at(self, offset: int) -> int:
         """Of the first word at or after an offset of the document."""

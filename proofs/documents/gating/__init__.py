@@ -7,6 +7,7 @@ matching    gives each demand a place of its own
 rewording   a second chance for quotes that were reworded; the sentences that were reversed
 comparison  today's formulas against the lock's
 stale       reports a demand that has no place, with the `nearest` formula
+bindings    reports a step that now stands under other conditions
 untied      puts the other formulas on `trial`
 findings    how a fault of the document becomes a result
 

@@ -13,6 +13,7 @@ from ..deadline import READING_SECONDS, Deadline
 from ..document import Document
 from ..mathematics.meanings import Meanings
 from ..passage import Location
+from .bindings import Bindings
 from .comparison import Comparison, Current, current_formulas
 from .demands import Demands
 from .findings import finding, formula_name
@@ -47,6 +48,7 @@ class Gate:
         self._free = [found for found in index.formulas if found not in matching.owners]
         trial, quotes = Trial(decide, ties.random), locked.quotes if locked else []
         self._stale = StaleTies(run, index, matching, comparison, quotes, trial)
+        self._rebound = Bindings(run, index, matching, comparison, trial).results
         untied = set(self._free) - self._stale.shown
         self._untied = UntiedFormulas(untied, comparison.new, index, run.log.outline, trial)
 
@@ -67,7 +69,7 @@ class Gate:
     @property
     def acceptable(self) -> bool:
         held = any(sentence.states_an_item for sentence in self._reversed)
-        return not (self._stale.results or self._untied.refutations or held)
+        return not (self._stale.results or self._rebound or self._untied.refutations or held)
 
     def lock_text(self) -> str | None:
         """None if the lock is up to date. A formula whose meaning is unchanged keeps its line."""
@@ -91,7 +93,7 @@ class Gate:
                 results[stale.item] = stale
             else:  # the item's own result is a failure too, or is about another place
                 others.append(replace(stale, item=replace(stale.item)))
-        others += self._untied.refutations
+        others += [*self._rebound, *self._untied.refutations]
         if not accepted:
             others += [*self._changed_sentences(), *self._changed_formulas()]
         others.sort(key=lambda result: result.line or 0)

@@ -11,6 +11,7 @@ from functools import cached_property
 from ...kernel.terms import Term
 from ...notation.formulas import FormulaError, Notation, read_formula
 from ...ties import Section, Ties
+from ..assertions import Assertion, assertions
 from ..deadline import Deadline
 from ..document import Document
 from ..english.lexicon import NUMBER_WORDS
@@ -52,6 +53,14 @@ class Index:
     def formulas(self) -> list[Occurrence]:
         """The occurrences that do more than name something."""
         return [found for found in self.occurrences if not found.is_mention]
+
+    @cached_property
+    def asserted(self) -> dict[Occurrence, Assertion]:
+        """The relations that are no conditions."""
+        sections: dict[Section, list[Occurrence]] = {}
+        for found in self.occurrences:
+            sections.setdefault(self.section_of(found), []).append(found)
+        return {a.occurrence: a for row in sections.values() for a in assertions(row, self.words)}
 
     def keyed(self, found: Occurrence, section: Section) -> dict[Term, Term]:
         terms: dict[Term, Term] = {}

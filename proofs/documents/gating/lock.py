@@ -42,6 +42,10 @@ def read_lock(path: Path) -> Lock | None:
     if not path.exists():
         return None
     head, *lines = read_text(path).split("\n")
+    for number, line in enumerate([head, *lines], 1):
+        if line.startswith("<<<<<<<"):
+            reason = "a merge left a conflict here; keep either side, and check and accept again"
+            raise InputError(reason, str(path), number)
     if head.partition(":")[0].strip() != HEADER:
         raise InputError(
             "this is not a lock that can be read; remove it and accept again", str(path), 1

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ...outline import Outline
 from ...results import Result
 from ...ties import Section
-from ..assertions import Assertion, assertions
+from ..assertions import Assertion
 from ..mathematics.occurrences import Occurrence
 from .findings import formula_name
 from .index import Index
@@ -30,17 +30,11 @@ class UntiedFormulas:
         self.conditions: set[Occurrence] = set()  # of those that are proved
         self.refutations: list[Result] = []
         self.shown: set[Occurrence] = set()  # the refuted ones, and their conditions
-        sections: dict[Section, list[Occurrence]] = {}
-        for found in index.occurrences if untied else ():
-            sections.setdefault(index.section_of(found), []).append(found)
-        for section, formulas in sections.items():
-            context = outline.context(section)
-            for assertion in assertions(formulas, index.words):
-                found = assertion.occurrence
-                if (
-                    found in untied
-                    and (result := trial.verdict(assertion, context, found in new)) is not None
-                ):
+        for found, assertion in index.asserted.items() if untied else ():
+            section = index.section_of(found)
+            if found in untied:
+                result = trial.verdict(assertion, outline.context(section), found in new)
+                if result is not None:
                     self._record(assertion, section, result)
 
     def _record(self, assertion: Assertion, section: Section, result: Result) -> None:

@@ -17,6 +17,7 @@ _MATH = rf"(?P<math>\$\$|\$|\\\(|\\\[|\\begin\s*\{{(?P<name>(?:{_ENVIRONMENTS})\
 _IN_LATEX = re.compile(rf"{_MATH}|\\.", re.DOTALL)
 _IN_MARKDOWN = re.compile(
     r"(?P<role>\{math\}`|\$`)|(?P<code>`+)|(?P<comment><!--)"
+    r"|(?P<struck>(?<![^\s(*_>])~~(?=[^\s~])|<(?:s|del|strike)>)"
     r"|<(?P<tag>pre|code|script|style)\b|(?P<liquid>\{%-? *(?:highlight|comment)\b)"
     rf"|(?P<doubled>\\\\[(\[](?!-?[\d.]+ ?[a-z]{{2}}\]))|{_MATH}|\\.|\]\([^()\s]*\)|https?://[^\s$<>]*",
     re.DOTALL,
@@ -95,11 +96,12 @@ class DelimiterScanner:
             "role": r"`\$?" if match[0][0] == "$" else "`",
             "code": "",
             "comment": "-->",
+            "struck": r"(?<=[^\s~])~~(?!~)" if match[0] == "~~" else f"</{match[0][1:]}",
             "tag": f"</{match['tag']}>",
             "liquid": r"\{%-? *end(?:highlight|comment) *-?%\}",
         }[kind]
         close, end = self.next(closer, at) if closer else self.next_run(len(match[0]), at)
-        is_inline = kind in ("role", "code")
+        is_inline = kind in ("role", "code", "struck")
         if close == end or (is_inline and close > self.next(_PARAGRAPH_END, at)[0]):
             return at
         if kind == "role":

@@ -18,6 +18,8 @@ _SPECIAL = re.compile(
     r"|\\(?:url|href|lstinline)\{[^{}\n]*\})"
     r"|\\(?P<how>input|include|subfile|usepackage)(?![A-Za-z])(?:\[[^\[\]]*\])?\s*"
     r"(?:\{(?P<braced>[^{}#\\]*)\}|(?P<bare>[\w./-]+))"
+    r"|\\(?:sub)?(?:import|inputfrom|includefrom)\*?\s*"
+    r"\{(?P<folder>[^{}#\\]*)\}\s*\{(?P<file>[^{}#\\]*)\}"
     r"|(?P<stop>\\end\{document\}|\\endinput(?![A-Za-z]))|\\."
 )
 _CONDITIONAL = re.compile(r"%.*|\\(if(?!f\b|thenelse)[A-Za-z@]*|else\b|fi\b)|\\.")
@@ -60,10 +62,11 @@ class Joiner:
                 at = len(text) if end < 0 else end + len(closer)
             elif match["stop"]:
                 at = len(text)
-            elif match["how"]:
+            elif match["how"] or match["file"]:
                 find = self._package if match["how"] == "usepackage" else self._input
-                for name in (match["braced"] or match["bare"] or "").split(","):
-                    if path := find(name.strip(), where, open_files[-1]):
+                imported = match["file"] and os.path.join(match["folder"], match["file"])
+                for name in (imported or match["braced"] or match["bare"] or "").split(","):
+                    if path := find(name.strip().replace('"', ""), where, open_files[-1]):
                         parts.append(self._included(path, where, open_files))
             copied = at
         return Passage.joined([*parts, source.part(copied, len(text))])

@@ -18,7 +18,10 @@ _USE, _PIECE = 12, 4  # the cost of a use and of each piece in it, in characters
 DEFINERS = (
     "newcommand", "renewcommand", "providecommand", "DeclareRobustCommand", "def", "gdef", "edef",
     "let", "DeclareMathOperator", "DeclarePairedDelimiter", "newenvironment", "renewenvironment",
+    "NewDocumentCommand", "RenewDocumentCommand", "DeclareDocumentCommand",
 )  # fmt: skip
+_STRIKING = ("\\sout", "\\xout")  # what they strike out is no longer said
+_SIGNATURE = re.compile(r"\s*(?:O\{([^{}]*)\})?((?:\s*\+?m)*)\s*")
 _CONTROL = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
 _ARGUMENT = re.compile(r"\s*(\\[A-Za-z@]+|\\.|\S)", re.DOTALL)
 _OPTIONAL = re.compile(r"[ \t]*\[((?:[^\[\]{}]|\{[^{}]*\}){0,200})\]")
@@ -76,6 +79,7 @@ class Macros:
             )
             for name, body in given.items()
         }
+        self.table = dict.fromkeys(_STRIKING, Macro("", 1)) | self.table
         self.saved: set[str] = set()  # built-in macros that \let has copied, to restyle them
         self.allowance, self.spent = FREE_EXPANSION, 0
 
@@ -156,6 +160,8 @@ class Macros:
             return Macro(f"\\left{arguments.text()} #2\\right{arguments.text()}", 2, "")
         if definer.endswith("def"):
             return _primitive_definition(arguments)
+        if definer.endswith("DocumentCommand"):
+            return _specified_definition(arguments)
         count, default, body = arguments.optional(), arguments.optional(), arguments.text()
         if definer.endswith("environment"):
             arguments.required()
@@ -183,6 +189,14 @@ def _primitive_definition(arguments: Arguments) -> Macro | None:
     body = arguments.text()
     is_plain = re.fullmatch(r"\s*(?:#\d)*", parameters[0])
     return Macro(body, parameters[0].count("#")) if is_plain else None
+
+
+def _specified_definition(arguments: Arguments) -> Macro | None:
+    r"""That of a `\NewDocumentCommand`, if it takes what a `\newcommand` could."""
+    signature, body = _SIGNATURE.fullmatch(arguments.text()), arguments.text()
+    if not signature or "\\If" in body:
+        return None
+    return Macro(body, signature[2].count("m") + (signature[1] is not None), signature[1])
 
 
 def _values(macro: Macro, arguments: Arguments, location: Location) -> list[Passage]:

@@ -27,6 +27,11 @@ def continues(first: Term, second: Term) -> bool:
     )
 
 
+def _are_aligned(first: Term, second: Term) -> bool:
+    """`x > 0 < y` would be hard to read."""
+    return len({op[0] for op in (first.op, second.op) if op in MIRRORED}) < 2
+
+
 def chains_of(facts: list[Fact]) -> list[list[Term]]:
     chains: list[list[Term]] = []
     for last, fact in zip([None, *facts], facts, strict=False):
@@ -35,7 +40,8 @@ def chains_of(facts: list[Fact]) -> list[list[Term]]:
             if fact.term.op in ("lt", "le") and continues(from_below, fact.term):
                 chains[-1] = [from_below, fact.term]
                 continue
-        if last and last.location == fact.location and continues(chains[-1][-1], fact.term):
+        is_beside = last and last.location == fact.location and _are_aligned(last.term, fact.term)
+        if is_beside and continues(chains[-1][-1], fact.term):
             chains[-1].append(fact.term)
         else:
             chains.append([fact.term])

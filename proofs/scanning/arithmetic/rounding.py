@@ -12,6 +12,7 @@ from ...kernel.terms import Term, le, make, num, subterms
 from ...notation.formulas.grammar.numerals import last_place
 from ...prover.numeric.rationals import rational
 from ...prover.numeric.tables import Points
+from ...prover.symbolic.unknowns import closed_value
 from ...transforms import Visit, transform
 from .evaluation import compared, numeric
 
@@ -76,6 +77,12 @@ def _spread(side: Term, units: Units) -> fmpq:
     return total
 
 
+def _is_whole(term: Term) -> bool:
+    """Exactly so. A ball around a cube root would leave it open."""
+    exact = closed_value(core(term))
+    return bool(exact.q == 1 if type(exact) is fmpq else value_of(term).is_integer())
+
+
 def _own_margin(printed: Term, other: Term, units: Units, op: str) -> fmpq:
     """One unit in the last place, or half in a bound. An integer is exact if both sides are."""
     unit, loose = last_place(printed, dict(units)), op == "approx"
@@ -89,7 +96,7 @@ def _own_margin(printed: Term, other: Term, units: Units, op: str) -> fmpq:
         return unit / 2 if op not in ("eq", "approx") else unit
     if not loose and any(part.op in BINDERS for part in subterms(other)):
         return fmpq(0)
-    is_exact = not loose and value_of(other).is_integer() and not _rounded_inputs(other, units)
+    is_exact = not loose and _is_whole(other) and not _rounded_inputs(other, units)
     zeros = _trailing_zeros(size)
     if is_exact:
         return zeros / 2 if size >= _EXACT_BELOW and 1 < zeros <= size / 10 else fmpq(0)

@@ -15,7 +15,7 @@ from ...notation.formulas.names import stem_of
 from ..arithmetic.interpretation import Unfit
 from ..arithmetic.sampling import Sample, bit
 from ..skips import Skip
-from ..text.neighbours import stems
+from ..text.neighbours import is_recursion, stems
 from ..text.statements import Fact, Role, function
 from .cases import Case, Cases
 from .framing import Framing
@@ -93,6 +93,7 @@ def _is_tied(case: Case, cases: Cases) -> bool:
     among = cases.neighbours.among(cases.statement, stems(case.term) | stems(case.written))
     for count, equation in enumerate(dict.fromkeys(among)):
         is_value = any(side.op == "var" and "_" not in side.value for side in equation.args)
+        is_value &= not is_recursion(*equation.args)
         if count > 4 * MAX_ALTERNATIVES:
             return True
         with suppress(Unfit, Rejected):

@@ -58,7 +58,7 @@ class Framing:
         if self.statement.doubt:
             return self.statement.doubt
         is_supposed = self.statement.cue in _SUPPOSING or self.prose.is_alternative
-        if is_supposed or self.statement.role is Role.CONDITION:
+        if is_supposed or self.prose.is_located or self.statement.role is Role.CONDITION:
             return Skip.ASKED
         return Skip.FRAGMENT if self.prose.continues_the_formula else None
 

@@ -17,9 +17,11 @@ _CIRCULAR = ("sin", "cos", "tan")
 _NOT_NUMERALS = re.compile(r"\d,(?:\d{1,2}|\d{4,})(?!\d)|\d, \d|(?<![\d.,])(?<!\{,\})(?<!\\,)0\d")
 _UNIT = re.compile(
     r"[\s~]*(?:[kcmnµ]?[gmsWVAJ]|(?:kilo|mega|giga|centi|milli)\w+|met(?:er|re)s?|grams?|tons?|sec"
-    r"|seconds?|min|minutes?|hours?|days?|weeks?|months?|years?|bits?|bytes?|feet|inches|dozen)\b"
+    r"|seconds?|min|minutes?|hours?|days?|weeks?|months?|years?|bits?|bytes?|feet|inches|dozen"
+    r"|per[\s~]+\$?(?:1\d*|thousand|million|mille)|percentage|basis|pp|ppm|bps)\b"
 )
-_CONVERSIONS = (7, 8, 12, 24, 60, 100, 365, 1_000, 1_024, 3_600, 86_400, 10**6, 2**20, 10**9, 2**30)
+_CONVERSIONS = (7, 8, 12, 24, 60, 365, 3_600, 86_400, 2**10, 2**20, 2**30)
+_POWERS_OF_TEN = (100, 1_000, 10**4, 10**5, 10**6, 10**9)
 _METHOD = re.compile(r"pproximat(?:ion|e|es|ed|ing)\b|Taylor|Newton|Euler|Simpson|Stirling|tangent")
 _BRACKETED = re.compile(r"=[\s&]*(?:\(\d+\)\s*)+\W*$")  # an ideal, or the cycles of a permutation
 _IN_BRACKETS = re.compile(r"(?:\\in|∈)\s*(?:\\left)?\(")  # 2 is in the ideal (2, X)
@@ -73,12 +75,13 @@ def _is_discrete(term: Term, units: Units, framing: Framing) -> bool:
 def _other_sides(term: Term, units: Units, framing: Framing) -> Iterator[tuple[Term, Term]]:
     left, right = term.args[:2]
     yield transform(left, _in_degrees), transform(right, _in_degrees)
-    factors = list(_CONVERSIONS) if _UNIT.match(framing.prose.following) else []
+    factors = [*_CONVERSIONS, *_POWERS_OF_TEN] if _UNIT.match(framing.prose.following) else []
     if "%" in framing.formula.text and num(100) in units:  # as in 3/4 * 100 = 75%
         factors.append(100)
     for factor in map(num, factors):
         yield from ((left / factor, right), (left * factor, right))
-    if framing.is_chained and right.op != "num":  # as in 3 + 4 = 7 * 2 = 14
+    goes_on = framing.statement.occurrence is not framing.statement.chain[-1]
+    if goes_on and right.op != "num":  # as in 3 + 4 = 7 * 2 = 14
         yield left, _first_operand(right)
 
 

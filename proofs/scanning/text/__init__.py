@@ -4,9 +4,9 @@ A fact is what the text says, not what is true. Where the text is silent, nothin
 
 statements     the records: `Text`, `Statement`, `Fact`
 survey         a first pass, for `hints`, `letters` and the `adjectives` that describe them
-reader         the second pass, sentence by sentence, through `scopes`, keeping `in_force`. It
-               asks `readings` and `logarithms` for terms, and `cues`, `roles` and `denials` for
-               the part that each plays
+reader         the second pass, sentence by sentence, keeping `in_force`. It asks `readings` and
+               `logarithms` for terms, and `cues`, `roles` and `denials` for the part that each
+               plays
 surroundings   what the words around one step suggest
 neighbours     the other equations that one step may be using
 """

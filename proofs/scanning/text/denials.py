@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from ...documents.document import Document
 from ...documents.english.words import Words, tokens
@@ -29,10 +30,19 @@ _CONTRADICTING = word_set(
 _FALSE_TITLES = _CONTRADICTING | word_set(
     "mistakes pitfall pitfalls fallacies misconception misconceptions errata erratum paradoxes"
 )
+# In these terms of art such a word denies nothing.
+_TERMS = re.compile(
+    r"\bfalse (?:positive|negative|discover|alarm|rejection|acceptance)\w*|\bnaive bayes"
+    r"|\bmistake bound\w*|\bnumber of mistakes"
+)
+
+
+def _telling(words: Iterable[str]) -> list[str]:
+    return _TERMS.sub("", " ".join(words)).split()
 
 
 def is_denying_title(title: str) -> bool:
-    return any(word in _FALSE_TITLES for word, _ in tokens(title))
+    return not _FALSE_TITLES.isdisjoint(_telling(word for word, _ in tokens(title)))
 
 
 def is_denied(formula: int, words: Words, document: Document) -> bool:
@@ -44,9 +54,9 @@ def is_denied(formula: int, words: Words, document: Document) -> bool:
     stop = words.offsets[sentence.stop] if sentence.stop < len(words.offsets) else 0
     around = words.words[min(before, sentence.start) : max(after, sentence.stop)]
     return bool(
-        not _DENYING.isdisjoint([*lead, *rest])
+        not _DENYING.isdisjoint(_telling([*lead, *rest]))
         or _NEGATED_BEFORE.search(" ".join(lead))
         or _NEGATED_AFTER.match(" ".join(rest))
-        or not _CONTRADICTING.isdisjoint(around)
+        or not _CONTRADICTING.isdisjoint(_telling(around))
         or document.text[stop : stop + 1] == "?"
     )

@@ -21,7 +21,10 @@ _REACH = 10_000  # characters
 _COMPOUND = ("mul", "pow", "div", "neg")
 _CONSTANTS = {"e": 2, "pi": 3}  # their whole parts
 _RAISED_T = re.compile(r"\^\s*(?:T|\{T\})")  # which may be a transposition
-_AS_A_LETTER = re.compile(r"\\(?:hat|bar|tilde)\W*\\pi\b|\\pi(?:_|\[|\(\w\))|1\s*-\s*\\pi\b")
+_AS_A_LETTER = {
+    "pi": re.compile(r"\\(?:hat|bar|tilde)\W*\\pi\b|\\pi(?:_|\[|\(\w\))|1\s*-\s*\\pi\b"),
+    "e": re.compile(r"\be\s*\(\s*1\s*-\s*e\s*\)"),
+}
 
 
 @dataclass
@@ -31,6 +34,9 @@ class Letters:
     sequences: set[str] = field(default_factory=set)  # with a running index somewhere
     not_scalars: set[str] = field(default_factory=set)  # matrices, sets, complex numbers, ...
     declared: set[str] = field(default_factory=set)  # as variables, by a hint
+    shares: set[tuple[str, int]] = field(
+        default_factory=set
+    )  # `pi` or `e`, where it is put below 1
     uses: Counter[str] = field(default_factory=Counter)  # the links that mention each
     # The offsets at which each is shown to be no scalar.
     _marks: dict[str, list[int]] = field(default_factory=dict)
@@ -66,8 +72,12 @@ class Letters:
                 self.mark(_factors(part.args[0]), found.formula.start)
             elif part.op in ("eq", "in") and _is_a_letter(*part.args):
                 self.variables.add(part.args[0].op)
-        if "\\pi" in found.formula.text and _AS_A_LETTER.search(found.formula.text):
-            self.variables.add("pi")
+        if name := _below_one(terms[0]):
+            self.variables.add(name)
+            self.shares.add((name, found.number))
+        for name, pattern in _AS_A_LETTER.items():
+            if name in found.formula.text and pattern.search(found.formula.text):
+                self.variables.add(name)
 
     def is_index(self, name: str) -> bool:
         return any(other.endswith(f"_{name}") for other in self.variables)
@@ -110,6 +120,14 @@ def _factors(term: Term) -> set[str]:
     if term.op in ("add", "sub", "neg"):
         return {name for arg in term.args for name in _factors(arg)}
     return {term.value} if term.op == "var" else set()
+
+
+def _below_one(term: Term) -> str | None:
+    """`pi` in `pi < 1`, which nobody says of the constant."""
+    if term.op not in ("lt", "le", "gt", "ge"):
+        return None
+    small, large = term.args[:: 1 if term.op in ("lt", "le") else -1]
+    return small.op if small.op in _CONSTANTS and large.op == "num" and large.value <= 1 else None
 
 
 def _is_a_letter(constant: Term, other: Term) -> bool:

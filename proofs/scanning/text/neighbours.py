@@ -29,6 +29,11 @@ def stems(term: Term) -> frozenset[str]:
     return frozenset(_INDEX.sub("", name) for name in term.free - indices)
 
 
+def is_recursion(left: Term, right: Term) -> bool:
+    """As `V = 1 + g*V` is. It is no definition, and a later link may use it again."""
+    return left.op == "var" and left.value in right.free
+
+
 class Neighbours:
     def __init__(self, statements: list[Statement]) -> None:
         self._equations: list[Equation] = []
@@ -92,7 +97,7 @@ class Neighbours:
         """The equations in these letters alone, and those that two with a common side give."""
         equals: dict[Term, Term] = {}
         for left, right, other in self._around(statement):
-            if other.chain[0] is statement.chain[0]:
+            if other.chain[0] is statement.chain[0] and not is_recursion(left, right):
                 continue
             inside = [side for side in (left, right) if stems(side) <= letters]
             if len(inside) == 2 and (left.free or right.free):

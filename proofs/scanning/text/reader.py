@@ -8,11 +8,12 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from ...documents.assertions import LASTING, chains_in
+from ...documents.assertions import LASTING, chains_in, of_other_clauses
 from ...documents.deadline import READING_SECONDS, Deadline
 from ...documents.document import Document
 from ...documents.english.words import STOP
 from ...documents.mathematics.occurrences import Occurrence
+from ...documents.scopes import Scope, Scopes
 from ...kernel.terms import ZERO, Term
 from ..skips import Skip
 from . import adjectives
@@ -22,7 +23,6 @@ from .in_force import InForce
 from .logarithms import USUAL_BASES, in_base, stated_base
 from .readings import terms_of
 from .roles import definition_in, role_of
-from .scopes import Scope, Scopes
 from .statements import Fact, Role, Statement, Text
 from .survey import Survey, introduced
 
@@ -116,7 +116,8 @@ class _Reader:
             role, facts = role_of(found, terms, chain, blank)
             for fact in facts:
                 so_far.add(fact)
-            yield _Part(found, chain, terms, cue, role, facts + self._in_words(found, role, blank))
+            facts += self._in_words(found, role, bool(facts), blank)
+            yield _Part(found, chain, terms, cue, role, facts)
 
     @staticmethod
     def _blank_fact(found: Occurrence, cue: str, sentence: _Sentence) -> Fact:
@@ -125,11 +126,12 @@ class _Reader:
         place = found.location, sentence.scope.path, sentence.number
         return Fact(Role.HYPOTHESIS, ZERO, *place, cue=cue, lasting=lasting)
 
-    def _in_words(self, found: Occurrence, role: Role, blank: Fact) -> list[Fact]:
+    def _in_words(self, found: Occurrence, role: Role, states: bool, blank: Fact) -> list[Fact]:
         """The ranges that words give to its letter. It also notes if they call it arbitrary."""
         described, facts = self._survey.described.get(found.number, []), list[Fact]()
         for letter in introduced(found):
-            if role is Role.EXPRESSION and not adjectives.ARBITRARY.isdisjoint(described):
+            is_free = role is Role.EXPRESSION or (role is Role.HYPOTHESIS and not states)
+            if is_free and not adjectives.ARBITRARY.isdisjoint(described):
                 self._text.arbitrary.setdefault(blank.sentence, set()).add(letter.value)
             ranges = adjectives.ranges(described, letter)
             facts += [replace(blank, term=term, words=" ".join(described)) for term in ranges]
@@ -152,8 +154,14 @@ class _Reader:
         for fact in (fact for part in reversed(parts) for fact in part.facts):
             if fact.cue or not fact.symbol:
                 local.add(fact)
+        chains = [
+            list(chain) for chain in dict.fromkeys(part.chain for part in parts if part.terms)
+        ]
+        stated = {part.found: part.facts for part in parts if part.role is Role.HYPOTHESIS}
+        replaced = of_other_clauses(chains, stated, self._words)
         for part in parts:
-            self._text.statements.append(self._statement(part, sentence, local, unread))
+            apart = [fact for found in replaced.get(part.found, ()) for fact in stated[found]]
+            self._text.statements.append(self._statement(part, sentence, local, unread, apart))
             for fact in part.facts:
                 self._text.add(fact)
                 local.add(fact)
@@ -161,7 +169,7 @@ class _Reader:
                     lasting.add(fact)
 
     def _statement(
-        self, part: _Part, sentence: _Sentence, in_force: InForce, unread: bool
+        self, part: _Part, sentence: _Sentence, in_force: InForce, unread: bool, apart: list[Fact]
     ) -> Statement:
         letters = {name for term in part.terms for name in term.free}
         is_relation = part.role is not Role.EXPRESSION
@@ -170,7 +178,9 @@ class _Reader:
             terms=part.terms,
             role=part.role,
             scope=sentence.scope.path,
-            facts=in_force.bearing_on(letters, without=part.facts) if is_relation else (),
+            facts=in_force.bearing_on(letters, without=[*part.facts, *apart])
+            if is_relation
+            else (),
             gives=next((fact for fact in part.facts[:1] if fact.occurrence), None),
             log_base=self._log_base,
             chain=part.chain,

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from ...documents.mathematics.occurrences import Occurrence
 from ...kernel.errors import Rejected
-from ...kernel.terms import BOUND, Term, make
+from ...kernel.terms import BOUND, Term, make, subterms, var
+from ...prover.symbolic.algebra import replace
 from ...transforms import Visit, transform
 from .in_force import InForce
 from .letters import Letters
 from .logarithms import USUAL_BASES, in_base
 
+_OF_CONSTANTS = ("sqrt", "sin", "cos", "tan")
 _DEEPEST = 100  # leaves room to build on a term
 
 
@@ -21,9 +23,22 @@ def terms_of(
     terms = letters.fitting(_named(reading.term) for reading in found.readings)
     try:
         terms = [_differentiated(in_base(t, base), in_force) for base in bases for t in terms]
+        terms = [_with_shares(term, found, letters, in_force) for term in terms]
     except (Rejected, RecursionError):
         return ()
     return tuple(dict.fromkeys(terms)) if all(t.depth < _DEEPEST for t in terms) else ()
+
+
+def _with_shares(term: Term, found: Occurrence, letters: Letters, in_force: InForce) -> Term:
+    """After "let 0 < π < 1" it is a letter, except where it looks like the constant."""
+    for name in ("pi", "e") if letters.shares else ():
+        constant, letter = make(name), var(f"{name}_")
+        is_plain = not any(
+            p.op in _OF_CONSTANTS and constant in subterms(p) for p in subterms(term)
+        )
+        if (name, found.number) in letters.shares or (in_force.about(letter.value) and is_plain):
+            term = replace(term, {constant: letter})
+    return term
 
 
 def _named(term: Term) -> Term:

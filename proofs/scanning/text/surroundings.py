@@ -18,7 +18,8 @@ _ASKING = word_set(
     unless until enough sufficiently exists must iff equivalent equivalently means event
     criterion such only equilibrium balance assumption assumptions hypothesis choose choosing
     ensure ensures guarantee check curve circle ellipse parabola hyperbola surface locus
-    eigenvalue eigenvalues intersect intersection crossing"""
+    eigenvalue eigenvalues intersect intersection crossing cross crosses boundary boundaries
+    break breakeven"""
 )
 # In these phrases such a word asks nothing.
 _IDIOMS = re.compile(
@@ -93,6 +94,15 @@ class Surroundings:
         follows_or = words.words[max(position - 2, 0) : position] == [marker(number - 1), "or"]
         earlier = words.words[words.sentence(position).start : position]
         return follows_or and not _CONDITIONAL.isdisjoint(earlier)
+
+    @property
+    def is_located(self) -> bool:
+        """As in "the curves meet where ...". With a comma, "where" may recall a fact."""
+        words = self.text.words
+        where = words.places[self.statement.occurrence.number] - 1
+        if where < 1 or words.words[where] != "where" or words.follows_a_pause(where):
+            return False
+        return words.words[where - 1].isalpha()
 
     @cached_property
     def around(self) -> str:

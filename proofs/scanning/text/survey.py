@@ -15,6 +15,11 @@ from .hints import read_hints
 from .letters import Letters, names
 from .logarithms import UNSTATED_BASE
 
+# After one of these, a lone π or e is a letter.
+_QUANTITIES = adjectives.word_set(
+    "probability proportion prevalence weight rate score error policy"
+)
+
 
 def introduced(found: Occurrence) -> list[Term]:
     """The letter that words such as "integer" may describe: `n`, `n >= 1` or `0 < n`."""
@@ -61,6 +66,9 @@ class Survey:
     def _describe_letters(self) -> None:
         subjects: dict[int, set[str]] = {}
         for found in self.occurrences:
+            before = self.words.words[self.words.places[found.number] - 1]
+            if before in _QUANTITIES and [r.term.op for r in found.readings] in (["pi"], ["e"]):
+                self.letters.variables.add(found.readings[0].term.op)
             for letter in introduced(found):
                 subjects.setdefault(found.number, set()).add(letter.value)
         for number, letters in subjects.items():

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections import Counter
 from typing import NamedTuple
 
-from ...documents.document import Document
+from .document import Document
 
 RESULTS = ("theorem", "lemma", "proposition", "corollary", "claim", "fact")
 _KINDS = {

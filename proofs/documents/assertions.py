@@ -67,6 +67,8 @@ def _cue(found: Occurrence, words: Words, cues: dict[str, str]) -> str | None:
     while position >= 0 and words.words[position] in _FILLERS:
         position -= 1
     word = words.words[position] if position >= 0 else ""
+    if word == "case" and (not position or words.words[position - 1] in (STOP, "the")):
+        return "if"
     listed = words.words[position + 1] == "and" or _has_lone_side(found)
     return word if word in _CONDITIONAL else cues.get(word) if listed else None
 

@@ -13,6 +13,7 @@ from .cases import Case
 from .framing import Framing
 
 _DIFFERENTIAL = re.compile(r"(?<![\\A-Za-z])d\}?(?:\s|\\,)*(?!\\(?:log|ln|cdot|times))[A-Za-z\\]")
+_DIFFERENCE = re.compile(r"(?:\\Delta|Δ)\s*([(A-Za-z])")
 
 
 def other_meaning(case: Case, framing: Framing) -> Skip | None:
@@ -27,6 +28,8 @@ def other_meaning(case: Case, framing: Framing) -> Skip | None:
     ):
         return Skip.OTHER_ARITHMETIC
     is_differential = "d" in term.free and _DIFFERENTIAL.search(text)
+    if "Delta" in term.free and len({*_DIFFERENCE.findall(text)}) > 1:  # an operator
+        return Skip.NOTATION
     if is_differential and framing.prose.mentions_calculus:
         return Skip.NOTATION
     return Skip.NOTATION if _has_label(case.written) or _sums_an_index(case.written) else None

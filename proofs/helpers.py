@@ -49,6 +49,9 @@ class _Helpers:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
+        package = sys.modules.get(name.partition(".")[0])
+        if type(getattr(package, "__loader__", None)) is SourceFileLoader:  # an installed one
+            return None
         spec = PathFinder.find_spec(name, path)
         if spec and spec.origin and _lies_in(self._roots(), name, spec.origin):
             spec.loader = _FromSource(name, spec.origin)

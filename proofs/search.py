@@ -127,8 +127,7 @@ class Search:
         )
 
     def citation(self, item: Item, claim: Claim) -> Answer:
-        """A citation without function symbols is tried for a counterexample, until one such
-        search has come to its end."""
+        """A citation without function symbols is tried for a counterexample, once to the end."""
         evidence, schema = cited(claim)
         key = evidence.proof.conclusion
         if refutation := self.recall(claim, self.cache[key], AT_A_POINT):

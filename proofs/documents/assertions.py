@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
+from .clauses import of_other_clauses
 from .english.words import FORMULA, STOP, Words, marker
 from .mathematics.occurrences import Occurrence
 from .mathematics.paper import Role
@@ -37,8 +38,6 @@ _PLAIN = _FILLERS | frozenset(
     numbers""".split()  # noqa: SIM905
 )
 _TRAILING = frozenset(("for", "if", "when", "whenever"))
-_JOINING = frozenset(("and", "but", "while", "whereas"))
-_MOST_CLAUSES = 20
 _REASONS, _CONSEQUENCES = ("since", "because"), ("so", "thus", "hence", "therefore")
 _LONGEST_PLAIN = 60  # words in a sentence
 _MOST_CONDITIONS = 50  # on one relation; more are the cells of a table
@@ -115,33 +114,6 @@ def _is_a_new_claim(found: Occurrence, words: Words) -> bool:
     return has_its_own or (words.follows_a_pause(position - 1) and not is_series)
 
 
-def of_other_clauses(
-    chains: list[list[Occurrence]], conditions: Container[Occurrence], words: Words
-) -> dict[Occurrence, set[Occurrence]]:
-    """For each claim, the conditions that its own clause replaces: in "A for x > 0, and B for
-    x < 0", A is not claimed for x < 0."""
-    clauses: list[list[Occurrence]] = [[]]
-    for before, chain in pairwise([*chains[:1], *chains]):
-        start, end = words.places[before[0].number], words.places[chain[0].number]
-        joints = (at for at in range(start + 1, end + 1) if _starts_a_clause(at, words))
-        if any(joints) and any(found not in conditions for found in clauses[-1]):
-            clauses.append([])
-        clauses[-1] += chain
-    if clauses[1:] and all(found in conditions for found in clauses[-1]):
-        clauses[-2:] = [clauses[-2] + clauses[-1]]
-    given = [[found for found in clause if found in conditions] for clause in clauses]
-    replaced: dict[Occurrence, set[Occurrence]] = {}
-    for clause, own in zip(clauses, given, strict=True) if 1 < len(clauses) < _MOST_CLAUSES else ():
-        ranged = set(map(_letters, own))
-        others = {c for row in given if row is not own for c in row if _letters(c) in ranged}
-        replaced |= dict.fromkeys(clause, others)
-    return replaced
-
-
-def _starts_a_clause(position: int, words: Words) -> bool:
-    return words.words[position] in _JOINING and words.follows_a_pause(position)
-
-
 def assertions(occurrences: list[Occurrence], words: Words) -> Iterator[Assertion]:
     """Of one section. "Let" and "suppose" last until their letter is introduced again."""
     sentences: dict[range, list[Occurrence]] = {}
@@ -178,7 +150,7 @@ class _Sentence:
     def assertion(
         self, found: Occurrence, chained: bool, earlier: list[tuple[_Sentence, list[Occurrence]]]
     ) -> Assertion:
-        groups = [*(given for _, given in earlier), [*self.conditions]]
+        groups = [*(given for _, given in earlier), self.conditions]
         if sum(map(len, groups)) > _MOST_CONDITIONS:
             return Assertion(found, (), True, chained, True, False, frozenset(), frozenset())
         replaced = self._replaced.get(found, ())

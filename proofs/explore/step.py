@@ -77,7 +77,7 @@ class Step:
         parts = list(subterms(*[item.term for item in self.items]))
         functions = {part.value for part in parts if part.op in ("call", "holds")}
         scope = Scope(functions=functions, letters=self._letters - functions)
-        if isinstance(written, float) and len(f"{written!r}".strip("-0.")) > MAX_FLOAT_DIGITS + 1:
+        if isinstance(written, float) and float(f"{written:.{MAX_FLOAT_DIGITS}g}") != written:
             raise InputError(f"the float {written} is not an exact number; write it as text")
         text = str(written) if isinstance(written, int | float | Fraction) else written
         links = read_written(text, scope, sort).links

@@ -345,6 +345,7 @@ def test_documents_from_another_folder(paper, cli):
 @pytest.mark.parametrize("name", shipped())
 def test_each_write_up_is_tied_and_locked(name, tmp_path, monkeypatch):
     monkeypatch.setattr("proofs.search.Search.run", lambda search, progress: None)
+    monkeypatch.delattr("proofs.search.Search.aside")  # it would cost each check the prover
     (run,) = proofs.check(name, log=None).runs
     assert [str(result) for result in run.results if result.in_document] == []
     assert run.coverage.locked and run.coverage.tied > 4 * len(run.coverage.unchecked)

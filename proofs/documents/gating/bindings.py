@@ -55,7 +55,8 @@ class Bindings:
         return self._matching.places[demand].occurrences[0]
 
     def _premises(self, step: Item) -> list[Demand]:
-        given = [step, *self._run.log.outline.contexts[step].hypotheses]
+        context = self._run.log.outline.contexts[step]
+        given = [step, *context.hypotheses, *context.definitions]
         demands = [demand for item in given for demand in self._demands.get(item, ())]
         return [demand for demand in demands if demand.wanted[0].role is Role.PREMISE]
 
@@ -100,11 +101,11 @@ class Bindings:
         premises = self._premises(step)
         others = [c for c in given if not any(self._is_among(p, (c,)) for p in premises)]
         readings = [self._trial.terms(found) for found in (assertion.occurrence, *given)]
-        letters = {x for c in others if c in owners for r in c.readings for x in r.term.free}
+        ranged = {r.term.free for c in others if c in owners for r in c.readings}
         missing = [
-            p for p in premises if p.wanted[0].term.free <= letters and not self._is_among(p, given)
+            p for p in premises if p.wanted[0].term.free in ranged and not self._is_among(p, given)
         ]
-        if not (letters and missing) or any(len(terms) != 1 for terms in readings):
+        if not missing or any(len(terms) != 1 for terms in readings):
             return None
         self._tried += 1
         claim, *conditions = (terms[0] for terms in readings)
@@ -117,9 +118,7 @@ class Bindings:
         if result.verdict is not Verdict.REFUTED:
             return None
         under = ", ".join(f"`{found.text}`" for found in others)
-        stale = self._stale(
-            step, assertion.occurrence, f"this now stands under {under}, and is false"
-        )
+        stale = self._stale(step, assertion.occurrence, f"this is now under {under}, and is false")
         return replace(stale, counterexample=result.counterexample, values=result.values)
 
     def _lost_hypotheses(self) -> Iterator[Result]:

@@ -8,7 +8,8 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from ...documents.assertions import LASTING, chains_in, of_other_clauses
+from ...documents.assertions import LASTING, chains_in
+from ...documents.clauses import of_other_clauses
 from ...documents.deadline import READING_SECONDS, Deadline
 from ...documents.document import Document
 from ...documents.english.words import STOP
@@ -178,9 +179,7 @@ class _Reader:
             terms=part.terms,
             role=part.role,
             scope=sentence.scope.path,
-            facts=in_force.bearing_on(letters, without=[*part.facts, *apart])
-            if is_relation
-            else (),
+            facts=in_force.bearing_on(letters, [*part.facts, *apart]) if is_relation else (),
             gives=next((fact for fact in part.facts[:1] if fact.occurrence), None),
             log_base=self._log_base,
             chain=part.chain,

@@ -83,9 +83,12 @@ class Bindings:
         """The text only supposes the step's conclusion, and draws a premise from it."""
         found, words = self._found(claim), self._index.words
         position = words.places[found.number]
-        if _SUPPOSING.isdisjoint(words.words[max(position - 2, 0) : position]):
+        lead = words.words[max(position - 2, 0) : position]
+        if _SUPPOSING.isdisjoint(lead) or "only" in lead:
             return None
         for premise in self._premises(step):
+            if premise.tie.items[0].kind is Kind.DEFINITION:
+                continue
             drawn = [self._index.asserted.get(place.occurrences[0]) for place in premise.places]
             if all(a and not a.hedged and found in a.conditions for a in drawn):
                 text = self._found(premise).text
@@ -102,9 +105,8 @@ class Bindings:
         others = [c for c in given if not any(self._is_among(p, (c,)) for p in premises)]
         readings = [self._trial.terms(found) for found in (assertion.occurrence, *given)]
         ranged = {r.term.free for c in others if c in owners for r in c.readings}
-        missing = [
-            p for p in premises if p.wanted[0].term.free in ranged and not self._is_among(p, given)
-        ]
+        missing = [p for p in premises if p.wanted[0].term.free in ranged]
+        missing = [premise for premise in missing if self._is_elsewhere(premise, assertion)]
         if not missing or any(len(terms) != 1 for terms in readings):
             return None
         self._tried += 1
@@ -120,6 +122,17 @@ class Bindings:
         under = ", ".join(f"`{found.text}`" for found in others)
         stale = self._stale(step, assertion.occurrence, f"this is now under {under}, and is false")
         return replace(stale, counterexample=result.counterexample, values=result.values)
+
+    def _is_elsewhere(self, premise: Demand, assertion: Assertion) -> bool:
+        """It is only ever a condition, and no nearer to the claim than those that it has."""
+        words, claim = self._index.words, assertion.occurrence
+        own = words.sentence(words.places[claim.number])
+        start = min(own.start, *[words.places[found.number] for found in assertion.conditions])
+        return not self._is_among(premise, assertion.conditions) and not any(
+            found in self._index.asserted or start <= words.places[found.number] < own.stop
+            for place in premise.places
+            for found in place.occurrences
+        )
 
     def _lost_hypotheses(self) -> Iterator[Result]:
         """One that the lock had once more, and that now stands only in another theorem."""

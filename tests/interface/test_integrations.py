@@ -120,6 +120,8 @@ def test_jobs_change_nothing_but_the_time(paper, project, python):
 def test_watch_answers_each_change(paper):
     words = sys.executable, "-m", "proofs", "check", "--watch"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    # A shell's background job would pass on that it ignores interrupts.
+    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(words, env=ENVIRONMENT, encoding="utf-8", **pipes) as process:
 
         def answer():

@@ -14,7 +14,7 @@ from .from_sympy import spelled, word_for
 from .printer import RESERVED, fresh_name
 from .python_text import parse_text
 from .scope import Scope, is_function_symbol, is_symbol, is_sympy
-from .shorthands import call_node, placed
+from .shorthands import call_node, names_in, placed
 from .source_files import find_lambda
 from .vocabulary import WORDS, Word
 
@@ -129,7 +129,7 @@ class LambdaSource:
         It must not capture a symbol of that name which Python knows by another.
         """
         if node.id not in self.unresolved:
-            written = {part.id for part in ast.walk(self.node) if isinstance(part, ast.Name)}
+            written = names_in(self.node)
             values = [self.value(name) for name in sorted(written - {node.id})]
             symbols = {self.scope.name(value) for value in values if is_symbol(value)}
             self.unresolved[node.id] = fresh_name(node.id, symbols | written - {node.id}), node
@@ -153,7 +153,7 @@ class LambdaSource:
                 if isinstance(printed, ast.Name) and is_sympy(self.value(printed.id), "Float"):
                     _refuse(printed, "a Float does not keep its digits; give them with digits=")
         if name in NAMED and NAMED[name] in BINDERS and node.args:
-            used = {part.id for part in ast.walk(node.args[0]) if isinstance(part, ast.Name)}
+            used = names_in(node.args[0])
             for limits in node.args[1:]:
                 letter = limits.elts[0] if isinstance(limits, ast.Tuple) and limits.elts else limits
                 if isinstance(letter, ast.Name) and letter.id in used:

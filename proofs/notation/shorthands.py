@@ -214,7 +214,7 @@ class StatementReader(Reader):
         if len(args) != 4:
             self.refuse(node, "write BigO(f, g, variables, domain)")
         f, g, variables, domain = args
-        names = _names_in(node)
+        names = names_in(node)
         taken = names.union(self.binders, *map(self.scope.mentioned, names))
         constant = ast.Name(fresh_name("C", taken))
         bound = ast.Compare(call_node("Abs", f), [ast.LtE()], [ast.BinOp(constant, ast.Mult(), g)])
@@ -279,7 +279,7 @@ class StatementReader(Reader):
         """Whether its value depends on the outcome, and is not just a mean of what does."""
         outer, self.binders = self.binders, [b for b in self.binders if b != OUTCOME]
         try:
-            return OUTCOME not in _names_in(node) and OUTCOME in self.read(node).free
+            return OUTCOME not in names_in(node) and OUTCOME in self.read(node).free
         finally:
             self.binders = outer
 
@@ -329,7 +329,7 @@ class StatementReader(Reader):
         return done[name]
 
 
-def _names_in(node: ast.expr) -> set[str]:
+def names_in(node: ast.expr) -> set[str]:
     return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
 

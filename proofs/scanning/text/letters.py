@@ -23,7 +23,7 @@ _CONSTANTS = {"e": 2, "pi": 3}  # their whole parts
 _RAISED_T = re.compile(r"\^\s*(?:T|\{T\})")  # which may be a transposition
 _AS_A_LETTER = {
     "pi": re.compile(r"\\(?:hat|bar|tilde)\W*\\pi\b|\\pi(?:_|\[|\(\w\))|1\s*-\s*\\pi\b"),
-    "e": re.compile(r"\be\s*\(\s*1\s*-\s*e\s*\)"),
+    "e": re.compile(r"1\s*-\s*e(?!\w|\s*\^)"),
 }
 
 
@@ -34,9 +34,8 @@ class Letters:
     sequences: set[str] = field(default_factory=set)  # with a running index somewhere
     not_scalars: set[str] = field(default_factory=set)  # matrices, sets, complex numbers, ...
     declared: set[str] = field(default_factory=set)  # as variables, by a hint
-    shares: set[tuple[str, int]] = field(
-        default_factory=set
-    )  # `pi` or `e`, where it is put below 1
+    # `pi` or `e`, with the number of a formula that puts it below 1.
+    shares: set[tuple[str, int]] = field(default_factory=set)
     uses: Counter[str] = field(default_factory=Counter)  # the links that mention each
     # The offsets at which each is shown to be no scalar.
     _marks: dict[str, list[int]] = field(default_factory=dict)
